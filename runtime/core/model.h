@@ -8,15 +8,15 @@
 typedef struct {
   stn_index size[STN_RANK], stride[STN_RANK];
   stn_index origin; // where entry 0 lies; a multiple of STN_PAGE, and aligned to a cache line
-  stn_index length; // entries in all, a multiple of STN_PAGE
+  stn_index length; // entries in a buffer of one slot, slack included; a multiple of STN_PAGE
 } stn_geometry;
 
 typedef struct {
   stn_geometry geometry;
   stn_index slots;       // 1 unless it is a history
-  stn_index slot_stride; // in entries
+  stn_index slot_stride; // in entries; slots are aligned like rows, or packed if the layout is scalar
   void **buffers;        // the backend's memory, from the latest level back; NULL until needed
-  void *pages;           // the backend's copy of the page table of a field on a region
+  void *pages;           // the backend's page table of a field on a region; entry 0's is origin / STN_PAGE
   bool assigned;         // by a kernel or the host, since it took its initial value
   bool written;          // by the host
 } stn_field;
@@ -62,6 +62,7 @@ struct stn_model {
   stn_value *params;
   stn_field *fields;
   void *backend_state;
+  struct stn_state *state; // the core's own
 
   // Settings
   char *device;       // as given to stn_select_device
@@ -71,7 +72,7 @@ struct stn_model {
   void *progress_context;
 
   // Measurements
-  stn_nest_profile *profile; // one for each nest, or NULL when not profiling
+  stn_nest_profile *profile; // one for each nest, or NULL when not profiling; whoever sets it frees it
   int64_t bytes_to_device, bytes_from_device;
   stn_index tile_in_use[1 + STN_RANK]; // as the scheduler last chose it, in the form of `tile`
   int deepest_tile;     // the most time steps that one tile has covered
