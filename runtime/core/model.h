@@ -55,6 +55,8 @@ struct stn_backend {
                  const stn_box *boxes);
   void (*finish)(stn_model *model); // must precede upload, download, release and any change of sizes
   void (*destroy)(stn_model *model);
+  // Optional. Names the device in use, or gives NULL if none has been opened.
+  const char *(*describe)(const stn_model *model);
 };
 
 struct stn_model {
