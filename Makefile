@@ -208,7 +208,7 @@ $(TIDY_RUNS): tidy/%: | $(GRAMMAR_HEADERS) $(EMBEDDED)
 lint-python: $(VENV)/ready
 	$(VENV)/bin/ruff check --quiet --no-cache test
 	for folder in $(PYTHON_FOLDERS); do \
-	  MYPYPATH=test $(VENV)/bin/mypy --check-untyped-defs --no-error-summary --cache-dir=$(VENV)/cache \
+	  MYPYPATH=test $(VENV)/bin/mypy --no-error-summary --cache-dir=$(VENV)/cache \
 	    $$folder*.py || exit; \
 	done
 

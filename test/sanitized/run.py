@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "test"))
 
-import harness  # noqa: E402
+import harness
 
 WAYS = (
     "--emit=ast",
