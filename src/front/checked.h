@@ -46,6 +46,12 @@ typedef enum {
 typedef enum { SIDE_CENTER, SIDE_HALF, SIDE_LEFT, SIDE_RIGHT } Side;
 typedef enum { REDUCE_SUM, REDUCE_PROD, REDUCE_MIN, REDUCE_MAX, REDUCE_ARGMIN, REDUCE_ARGMAX } Reduction;
 
+// The axes along which some field of a term lies on the nodes ([0]), or between them ([1]).
+typedef struct {
+  AxisSet any[2];
+  AxisSet exact[2], averaged[2]; // fields without and with a mean, less those under a `diff` along the axis
+} Lying;
+
 // Terms are immutable and shared, so every walk over them is memoised.
 struct Term {
   TermKind kind;
@@ -73,6 +79,11 @@ struct Term {
   bool scalars_alone; // made of coordinates, parameters, scalars and constants, so computed in f64
   bool compile_time;  // it needs only constants and range axes; an imported function is not constant
   bool integral;      // it can be an index
+  bool reads_histories;
+  bool reads_f64;  // it reads an array that is declared f64
+  bool unfinished; // it holds an `inject`, a range, or a `sample` with no points; never so in lowering
+  int depth;       // of the graph under it; at most MOST_DEPTH
+  Lying lying;
 };
 
 struct FieldDecl {
