@@ -30,9 +30,9 @@ bool stn_cut_region(stn_model *model, stn_storage *storage) {
     if (!stn_need_param(model, info->region[i])) return false;
   storage->region = stn_new_array(model, info->region_boxes, sizeof *storage->region);
   if (!storage->region) return false;
-  for (int i = 0; i < info->region_boxes * box_bounds; i += box_bounds)
+  for (int box = 0; box < info->region_boxes; box++)
     storage->region_count +=
-        cut_box(model, storage, info->region + i, &storage->region[storage->region_count]);
+        cut_box(model, storage, info->region + box * box_bounds, &storage->region[storage->region_count]);
   return true;
 }
 
