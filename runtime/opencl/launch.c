@@ -1,0 +1,117 @@
+#include "opencl/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/build.h"
+#include "opencl/build_options.h"
+#include "opencl/kernel.h"
+#include "opencl/refresh.h"
+
+static const char *const vector_source[] = {
+#if __has_include("embedded/device_vector.h.inc")
+#include "embedded/device_vector.h.inc"
+#endif
+    NULL};
+
+struct stn_cl_nests {
+  char *options;
+  cl_program program;
+  stn_cl_kernel kernels[]; // by nest; each is opened when first launched
+};
+
+void stn_cl_close_nests(stn_cl_session *session) {
+  struct stn_cl_nests *nests = session->nests;
+  if (!nests) return;
+  for (int i = 0; i < session->model->program->nest_count; i++) stn_cl_close_kernel(&nests->kernels[i]);
+  if (nests->program) clReleaseProgram(nests->program);
+  free(nests->options);
+  free(nests);
+  session->nests = NULL;
+}
+
+static bool build_nests(stn_cl_session *session, const char *options) {
+  const stn_program *program = session->model->program;
+  const char *const *const texts[] = {vector_source, program->device_source, NULL};
+  stn_cl_close_nests(session);
+  struct stn_cl_nests *nests = session->nests =
+      stn_cl_calloc(session->model, 1, sizeof *nests + program->nest_count * sizeof(stn_cl_kernel));
+  if (!nests) return false;
+  nests->options = strdup(options);
+  if (!nests->options) return stn_cl_no_host_memory(session->model);
+  nests->program = stn_cl_build(session, texts, options);
+  return nests->program;
+}
+
+static bool suit_sizes(stn_cl_session *session) {
+  if (session->sizes_checked) return true;
+  char *options = stn_cl_build_options(session->model, &session->device);
+  if (!options) return stn_cl_no_host_memory(session->model);
+  const struct stn_cl_nests *nests = session->nests;
+  session->sizes_checked =
+      (nests && nests->program && !strcmp(options, nests->options)) || build_nests(session, options);
+  free(options);
+  return session->sizes_checked;
+}
+
+static stn_cl_kernel *kernel_of(stn_cl_session *session, const stn_nest *nest) {
+  if (!suit_sizes(session)) return NULL;
+  stn_cl_kernel *kernel = &session->nests->kernels[nest->id];
+  return kernel->handle || stn_cl_open_kernel(kernel, session, session->nests->program, nest->name) ? kernel
+                                                                                                    : NULL;
+}
+
+static void pass_arguments(stn_cl_kernel *kernel, const stn_model *model, const stn_nest *nest,
+                           const stn_value *scalars, const stn_box *box) {
+  for (const stn_access *access = nest->accesses; access < nest->accesses + nest->access_count; access++) {
+    const stn_field_info *info = &model->program->fields[access->field];
+    const stn_field *field = &model->fields[access->field];
+    stn_cl_pass_buffer(kernel, field->buffers[access->buffer]);
+    if (info->region_boxes > 0) stn_cl_pass_buffer(kernel, field->pages);
+    if (info->kind == STN_HISTORY) stn_cl_pass_long(kernel, field->slot_stride);
+  }
+  for (int i = 0; i < nest->scalar_count; i++)
+    stn_cl_pass(kernel, &scalars[i], nest->scalar_types[i] == STN_F32 ? sizeof(float) : sizeof(stn_value));
+  for (int d = 0; d < nest->rank; d++) {
+    stn_cl_pass_long(kernel, box->first[d]);
+    stn_cl_pass_long(kernel, box->last[d]);
+  }
+}
+
+static stn_cl_work work_of(const stn_nest *nest, const stn_box *box) {
+  stn_cl_work work = {.count = {1, 1, 1}, .item_bytes = (size_t)nest->bytes};
+  for (int d = nest->rank - 1; d >= 0; d--) {
+    if (nest->ordered[d]) continue;
+    const int brick = work.rank == 0 && nest->brick[d] > 1 ? nest->brick[d] : 1;
+    if (work.rank < 3) work.rank++;
+    work.count[work.rank - 1] *= stn_idiv_i64(box->last[d], brick) - stn_idiv_i64(box->first[d], brick) + 1;
+    work.item_bytes *= brick;
+  }
+  return work;
+}
+
+static void refresh_written(stn_model *model, const stn_nest *nest, const stn_value *scalars) {
+  for (const stn_access *access = nest->accesses; access < nest->accesses + nest->access_count; access++) {
+    if (!access->written || !stn_has_images(model, access->field)) continue;
+    stn_index first = 0, last = model->fields[access->field].slots - 1;
+    if (access->slot >= 0) {
+      first = stn_max_i64(first, scalars[access->slot].i64);
+      last = stn_min_i64(last, scalars[access->slot].i64);
+    }
+    stn_cl_refresh(model, access->field, access->buffer, first, last, false);
+  }
+}
+
+void stn_cl_launch(stn_model *model, const stn_nest *nest, const stn_value *scalars, int box_count,
+                   const stn_box *boxes) {
+  stn_cl_session *session = stn_cl_session_of(model);
+  stn_cl_kernel *kernel = session ? kernel_of(session, nest) : NULL;
+  if (!kernel) return;
+  for (const stn_box *box = boxes; box < boxes + box_count; box++) {
+    const stn_cl_work work = work_of(nest, box);
+    stn_cl_begin(kernel);
+    pass_arguments(kernel, model, nest, scalars, box);
+    if (!stn_cl_enqueue(kernel, &work)) return;
+  }
+  refresh_written(model, nest, scalars);
+}
