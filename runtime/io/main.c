@@ -50,6 +50,12 @@ static int set_up(stn_model *model, const stn_command *command, bool *from_file)
   return code ? code : stn_prepare(model);
 }
 
+static void name_device(const stn_model *model) {
+  const stn_backend *backend = model->program->backend;
+  const char *device = backend->describe ? backend->describe(model) : NULL;
+  if (device) fprintf(stderr, "device: %s\n", device);
+}
+
 static int run(stn_model *model, const stn_command *command, bool *from_file) {
   int code = stn_check_outputs(model, command);
   if (!code) code = set_up(model, command, from_file);
@@ -62,6 +68,7 @@ static int run(stn_model *model, const stn_command *command, bool *from_file) {
   code = stn_run_kernels(model, command, &seconds);
   stn_end_progress_bar(&bar, model);
   if (code) return code;
+  name_device(model);
   code = stn_write_outputs(model, command, from_file);
   if (model->profile) stn_print_profile(stdout, model, seconds);
   return code;
