@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #define NEGLIGIBLE 1e-5 // of the peak: rounding errors, and the faint rim that runs ahead of a wave
-#define CLIP_PERCENTILE 0.99
+#define CLIP_PERCENTILE 0.98
+#define GAIN_EXPONENT 0.65 // below 1, it deepens the colours of weak amplitudes
 
 enum { STOPS = 7 };
 
@@ -57,7 +58,10 @@ static uint8_t blend(uint8_t from, uint8_t to, double part) {
 
 stn_colour stn_colour_of(const stn_colour_scale *scale, double value) {
   if (!isfinite(value)) return not_finite;
-  double place = stn_place_on_scale(scale, value) * (STOPS - 1), stop = fmin(floor(place), STOPS - 2);
+  double place = stn_place_on_scale(scale, value), amplitude = 2 * place - 1;
+  if (scale->diverging) place = (1 + copysign(pow(fabs(amplitude), GAIN_EXPONENT), amplitude)) / 2;
+  place *= STOPS - 1;
+  double stop = fmin(floor(place), STOPS - 2);
   const stn_colour *pair = (scale->diverging ? diverging : sequential) + (int)stop;
   return (stn_colour){blend(pair[0].red, pair[1].red, place - stop),
                       blend(pair[0].green, pair[1].green, place - stop),

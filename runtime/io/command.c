@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/clock.h"
+#include "core/state.h"
 #include "io/npy.h"
 #include "tuning/tuning.h"
 
@@ -209,11 +209,11 @@ void stn_free_command(stn_command *command) {
 }
 
 int stn_run_kernels(stn_model *model, const stn_command *command, double *seconds) {
-  double start = stn_wall_time();
+  double start = stn_steady_seconds();
   int code = STN_OK;
   for (int i = 0; !code && i < command->kernel_count; i++)
     code = stn_run(model, model->program->kernels[command->kernels[i]].name);
-  *seconds = stn_wall_time() - start;
+  *seconds = stn_steady_seconds() - start;
   return code;
 }
 

@@ -57,7 +57,7 @@ static void gather(const stn_array_file *file, size_t first, size_t count, unsig
 
 static void decode_batch(const stn_array_file *file, size_t first, size_t count, stn_type type,
                          void *target) {
-  unsigned char batch[BATCH * WIDEST];
+  unsigned char batch[BATCH * WIDEST] = {0};
   const unsigned char *entries = file->entries + first * file->encoding.width;
   if (file->encoding.swapped || file->encoding.fortran) {
     gather(file, first, count, batch);

@@ -183,11 +183,10 @@ static int parse(const reader *r, stn_manifest *manifest) {
 static char *read_text(const char *path) {
   FILE *file = fopen(path, "re");
   if (!file) return NULL;
-  char *text = malloc(MOST_BYTES);
+  char *text = calloc(MOST_BYTES, 1);
   size_t length = 0;
   for (int byte; text && length < MOST_BYTES - 1 && (byte = getc(file)) != EOF;)
     if (byte != '\r') text[length++] = (char)byte;
-  if (text) text[length] = '\0';
   fclose(file);
   return text;
 }

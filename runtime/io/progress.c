@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "io/clock.h"
+#include "core/state.h"
 
 #define ERASE_LINE "\033[K"
 #define FIRST_DELAY 0.3
@@ -14,10 +14,9 @@ static const char full[] = "##############################";
 
 static void draw(void *context, stn_index done, stn_index steps) {
   stn_progress_bar *bar = context;
-  double now = stn_wall_time();
-  if (done <= 0 || done < bar->done) bar->loop_start = now;
-  bar->done = done;
-  if (now < bar->next_drawing || done <= 0 || done > steps) return;
+  double now = stn_steady_seconds();
+  if (!done) bar->loop_start = now;
+  if (now < bar->next_drawing || !done) return;
   bar->next_drawing = now + REDRAW_DELAY;
   bar->shown = true;
   double part = (double)done / (double)steps;
@@ -29,7 +28,7 @@ static void draw(void *context, stn_index done, stn_index steps) {
 }
 
 void stn_start_progress_bar(stn_progress_bar *bar, stn_model *model) {
-  double now = stn_wall_time();
+  double now = stn_steady_seconds();
   *bar = (stn_progress_bar){
       .loop_start = now, .next_drawing = now + FIRST_DELAY, .shares_terminal = isatty(STDOUT_FILENO)};
   if (!isatty(STDERR_FILENO)) return;

@@ -6,7 +6,6 @@
 
 typedef struct {
   double loop_start, next_drawing; // times
-  stn_index done;
   bool shown, shares_terminal;
 } stn_progress_bar;
 
