@@ -26,9 +26,9 @@ static double half_to_real(uint16_t bits) {
 static double foreign_to_real(const stn_encoding *encoding, const unsigned char *entry) {
   if (encoding->kind == 'b') return *entry != 0;
   union {
-    uint16_t half;
     long double extended;
-  } value;
+    uint16_t half;
+  } value = {0};
   memcpy(&value, entry, encoding->width);
   return is_half(encoding) ? half_to_real(value.half) : (double)value.extended;
 }
