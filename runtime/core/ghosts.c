@@ -85,7 +85,7 @@ bool stn_has_images(const stn_model *model, int field) {
 
 static void walk_rows(stn_image_walk *walk, int d, stn_image_row row) {
   if (d == walk->storage->layout->rank - 1) {
-    walk->visit(walk, row);
+    walk->visit->row(walk, row);
     return;
   }
   for (const stn_image *image = walk->along[d].begin; image < walk->along[d].end; image++) {
@@ -95,6 +95,10 @@ static void walk_rows(stn_image_walk *walk, int d, stn_image_row row) {
                               row.beyond_mirror || image->is_last_entry});
   }
   if (!row.outside && d >= walk->last_with_images) return;
+  if (!row.outside && d == walk->storage->layout->rank - 2 && walk->visit->plane) {
+    walk->visit->plane(walk, row.to);
+    return;
+  }
   for (stn_index i = walk->along[d].first; i <= walk->along[d].last; i++) {
     const stn_index offset = stn_offset_along(&walk->storage->dimensions[d], i);
     walk->position[d] = i;
@@ -104,8 +108,8 @@ static void walk_rows(stn_image_walk *walk, int d, stn_image_row row) {
   }
 }
 
-void stn_walk_images(const stn_storage *storage, const stn_box *box,
-                     void (*visit)(stn_image_walk *walk, stn_image_row row), void *context) {
+void stn_walk_images(const stn_storage *storage, const stn_box *box, const stn_image_visitor *visit,
+                     void *context) {
   if (!storage->has_images) return;
   stn_image_walk walk;
   walk.last_with_images = -1;

@@ -54,7 +54,7 @@ static bool compute_level(stn_model *model, stn_storage *storage, int age) {
 
 // Data outlives a change of region, and what a kernel wrote outlives more steps.
 static bool can_carry_over(const stn_storage *earlier, const stn_storage *storage, int age) {
-  if (!earlier || earlier->levels[age] == STN_PENDING || !stn_same_slot_shape(earlier, storage)) return false;
+  if (earlier->levels[age] == STN_PENDING || !stn_same_slot_shape(earlier, storage)) return false;
   return earlier->slots == storage->slots ||
          (earlier->slots < storage->slots && earlier->levels[age] != STN_GIVEN);
 }
@@ -63,7 +63,7 @@ static bool fill_level(stn_model *model, const stn_field_state *state, int age) 
   stn_storage *storage = state->storage;
   const stn_storage *earlier = state->earlier;
   const stn_field_info *info = storage->info;
-  const bool carried = can_carry_over(earlier, storage, age);
+  const bool carried = earlier && can_carry_over(earlier, storage, age);
   if (!carried && earlier && earlier->levels[age] == STN_GIVEN)
     return stn_fail_at(model, STN_ERROR_VALUE, NULL,
                        "'%s' was an input and its size has changed; give it again with --in (from C, it must "
@@ -94,7 +94,7 @@ static bool fill_pending_levels(stn_model *model, int field) {
   bool assigned = false;
   for (int age = 0; age <= storage->info->depth; age++) {
     const bool pending = storage->levels[age] == STN_PENDING;
-    const bool carried = pending && can_carry_over(state->earlier, storage, age);
+    const bool carried = pending && state->earlier && can_carry_over(state->earlier, storage, age);
     if (pending) storage->levels[age] = carried ? state->earlier->levels[age] : STN_COMPUTED;
     assigned |= carried || (!pending && model->fields[field].assigned);
   }

@@ -97,7 +97,7 @@ bool stn_build_pages(stn_model *model, stn_storage *storage) {
   if (!storage->page_table) return false;
   for (int i = 0; i < storage->region_count; i++) {
     mark_box(storage, &storage->region[i].box, 0, 0);
-    stn_walk_images(storage, &storage->region[i].box, mark_images, NULL);
+    stn_walk_images(storage, &storage->region[i].box, &(stn_image_visitor){.row = mark_images}, NULL);
   }
   if (storage->has_constants) stn_walk_constants(storage, mark_constant, storage);
 

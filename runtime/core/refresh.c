@@ -58,16 +58,29 @@ STN_INLINE void copy_row(const stn_image_walk *walk, stn_image_row row, stn_inde
   }
 }
 
-static void copy_f32_row(stn_image_walk *walk, stn_image_row row) {
-  copy_row(walk, row, sizeof(float), true);
-}
-static void copy_f64_row(stn_image_walk *walk, stn_image_row row) {
-  copy_row(walk, row, sizeof(double), true);
+STN_INLINE void copy_row_ends(const stn_image_walk *walk, stn_index plane, stn_index size, bool real) {
+  const int d = walk->storage->layout->rank - 1;
+  const stn_dimension across = walk->storage->dimensions[d - 1];
+  const stn_index first = walk->along[d - 1].first, last = walk->along[d - 1].last;
+  const stn_image *begin = walk->along[d].begin, *end = walk->along[d].end;
+  char *data = ((const slot_memory *)walk->context)->data + plane * size;
+  for (stn_index i = first; i <= last; i++) {
+    char *row = data + stn_offset_along(&across, i) * size;
+    for (const stn_image *image = begin; image < end; image++)
+      copy_entry(row + image->to * size, row + image->from * size, image->negated, size, real);
+  }
 }
 
-static void copy_integer_row(stn_image_walk *walk, stn_image_row row) {
-  copy_row(walk, row, (stn_index)walk->storage->entry_size, false);
-}
+#define DEFINE_COPIER(name, size, real)                                                                      \
+  static void name##_row(stn_image_walk *walk, stn_image_row row) { copy_row(walk, row, size, real); }       \
+  static void name##_plane(const stn_image_walk *walk, stn_index offset) {                                   \
+    copy_row_ends(walk, offset, size, real);                                                                 \
+  }                                                                                                          \
+  static const stn_image_visitor name = {name##_row, name##_plane};
+
+DEFINE_COPIER(f32_copier, sizeof(float), true)
+DEFINE_COPIER(f64_copier, sizeof(double), true)
+DEFINE_COPIER(integer_copier, (stn_index)walk->storage->entry_size, false)
 
 // NULL for an entry on the page of zeros.
 static char *writable_entry(const slot_memory *memory, stn_index offset) {
@@ -99,16 +112,18 @@ static void copy_paged_row(stn_image_walk *walk, stn_image_row row) {
   }
 }
 
+static const stn_image_visitor paged_copier = {.row = copy_paged_row};
+
 void stn_refresh_images(const stn_model *model, int field, const stn_view *view, stn_index slot,
                         const stn_box *box) {
   const stn_storage *storage = model->state->fields[field].storage;
   const stn_type type = storage->layout->type;
   slot_memory memory = slot_of(storage, view, slot);
   stn_walk_images(storage, box,
-                  view->pages       ? copy_paged_row
-                  : type == STN_F32 ? copy_f32_row
-                  : type == STN_F64 ? copy_f64_row
-                                    : copy_integer_row,
+                  view->pages       ? &paged_copier
+                  : type == STN_F32 ? &f32_copier
+                  : type == STN_F64 ? &f64_copier
+                                    : &integer_copier,
                   &memory);
 }
 

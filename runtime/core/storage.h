@@ -125,9 +125,15 @@ typedef struct {
   bool beyond_mirror; // and stands for a mirrored last entry
 } stn_image_row;
 
+typedef struct {
+  void (*row)(stn_image_walk *walk, stn_image_row row);
+  // Optional. Takes in one call every row of a plane inside the grid; only their ends have images.
+  void (*plane)(const stn_image_walk *walk, stn_index offset);
+} stn_image_visitor;
+
 struct stn_image_walk {
   const stn_storage *storage;
-  void (*visit)(stn_image_walk *walk, stn_image_row row);
+  const stn_image_visitor *visit;
   void *context;
   int last_with_images;
   struct {
@@ -137,8 +143,8 @@ struct stn_image_walk {
   stn_index position[STN_RANK]; // the stored entry that the row stands for
 };
 
-void stn_walk_images(const stn_storage *storage, const stn_box *box,
-                     void (*visit)(stn_image_walk *walk, stn_image_row row), void *context);
+void stn_walk_images(const stn_storage *storage, const stn_box *box, const stn_image_visitor *visit,
+                     void *context);
 
 // Visits each ghost that a zero or value side decides, with what it holds.
 typedef void (*stn_constant_visitor)(void *context, stn_index offset, stn_rule rule, stn_value value);

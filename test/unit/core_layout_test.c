@@ -118,7 +118,7 @@ static bool in_region(const Case *c, stn_index slot, const stn_index *index) {
 }
 
 static char *dense_entry(const Case *c, char *dense, stn_index slot, const stn_index *index) {
-  for (int d = 0; d < c->layout.rank; d++) slot = slot * c->values[d] + index[d];
+  for (int d = 0; d < MOST_RANK && d < c->layout.rank; d++) slot = slot * c->values[d] + index[d];
   return dense + slot * (stn_index)entry_size(c);
 }
 
