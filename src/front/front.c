@@ -21,10 +21,11 @@ Checked *front_check(Context *ctx, const FrontOptions *options, StringList *file
                      .checked = NEW(ctx, (Checked){.model = model, .order = DEFAULT_ORDER}),
                      .model = model,
                      .files = files,
+                     .outermost = scope_inside(ctx, NULL),
                      .digest = HASH_SEED,
                      .definitions = {.ctx = ctx}};
   definitions_read(&checker);
-  declare_file(&(Site){.checker = &checker, .scope = scope_inside(ctx, NULL)}, options->path);
+  declare_file(&(Site){.checker = &checker, .scope = scope_inside(ctx, checker.outermost)}, options->path);
   settle_types(&checker);
   levels_settle(&checker);
   boundaries_settle(&checker);

@@ -8,7 +8,7 @@ enum { LEAST_SINC = 2, MOST_SINC = 10 };
 static Param *axis_param(const Site *site, const Axis *axis, char prefix, Type type, const Term *value) {
   Context *ctx = site->checker->ctx;
   const char *name = format(ctx, "%c%s", prefix, axis->name);
-  if (scope_find(site->scope, name))
+  if (scope_declares(site->scope, name))
     error_at(ctx, axis->pos, "'%s' is already declared; the axis '%s' brings a parameter of that name", name,
              axis->name);
   return declare_param(site, name, axis->pos, type, value);

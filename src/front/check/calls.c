@@ -135,7 +135,13 @@ static Op find_function(const char *name) {
 
 bool builtin_exists(const char *name) { return find_builtin(name) || find_function(name) != OP_COUNT; }
 
+bool builtin_knows(const char *name) {
+  return builtin_exists(name) || same_text(name, "pi") || same_text(name, "interior");
+}
+
 void builtin_add_names(Context *ctx, StringList *names) {
+  PUSH(ctx, *names, "pi");
+  PUSH(ctx, *names, "interior");
   for (int i = 0; i < COUNT_OF(BUILTINS); i++) PUSH(ctx, *names, BUILTINS[i].name);
   for (Op op = 0; op < OP_COUNT; op++)
     if (!OPS[op].symbol) PUSH(ctx, *names, OPS[op].name);

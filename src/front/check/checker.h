@@ -49,6 +49,7 @@ typedef struct {
   Map kernels;
   bool order_declared, precision_declared;
   Importer *importer; // NULL until something is imported
+  Scope *outermost;   // around the model's own
 
   AxisSet space;
   AxisSet grids[MOST_RANK + 1]; // by their number, the space axes of the first field with so many

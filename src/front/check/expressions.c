@@ -7,18 +7,17 @@
 #include "front/syntax/syntax.h"
 
 void resolve_undeclared(Context *ctx, const Scope *scope, const Node *node) {
+  if (builtin_exists(node->text)) error_at(ctx, node->pos, "'%s' is a function", node->text);
+  if (builtin_knows(node->text))
+    error_at(ctx, node->pos, "the built-in '%s' cannot be used here", node->text);
   StringList names = scope_names(ctx, scope);
   builtin_add_names(ctx, &names);
-  PUSH(ctx, names, "pi");
-  if (!same_text(node->text, "interior")) PUSH(ctx, names, "interior");
-  error_at(ctx, node->pos, "'%s' is not declared%s", node->text,
-           same_text(node->text, "pi") ? "" : suggestion(ctx, node->text, names));
+  error_at(ctx, node->pos, "'%s' is not declared%s", node->text, suggestion(ctx, node->text, names));
 }
 
 const Symbol *resolve_symbol(const Site *site, const Node *node) {
   Context *ctx = site->checker->ctx;
   const Symbol *symbol = scope_find(site->scope, node->text);
-  if (!symbol && builtin_exists(node->text)) error_at(ctx, node->pos, "'%s' is a function", node->text);
   if (!symbol) resolve_undeclared(ctx, site->scope, node);
   return symbol->kind == SYMBOL_IMPORTED ? import_load(symbol->imported, node->pos) : symbol;
 }
@@ -30,12 +29,19 @@ static const Term *table_term(Checker *checker, Pos pos, const Symbol *symbol) {
   return term_finish(checker, term);
 }
 
+static const Term *formula_term(Checker *checker, Pos pos, const Symbol *symbol) {
+  Term *term = term_start(checker, TERM_FOREIGN, pos, NULL);
+  term->foreign = symbol->foreign;
+  return term_finish(checker, term);
+}
+
 static const Term *named_scalar(const Site *site, const Node *node, const Symbol *symbol) {
   Checker *checker = site->checker;
   switch (symbol->kind) {
   case SYMBOL_NUMBER: return term_number(checker, node->pos, symbol->number);
   case SYMBOL_PARAM: return term_param(checker, node->pos, symbol->param);
   case SYMBOL_TABLE: return table_term(checker, node->pos, symbol);
+  case SYMBOL_FORMULA: return formula_term(checker, node->pos, symbol);
   case SYMBOL_AXIS: {
     const bool has_coordinate = symbol->axis->kind == AXIS_SPACE || symbol->axis->kind == AXIS_TIME;
     return term_axis(checker, node->pos, symbol->axis, site->in_brackets || !has_coordinate,

@@ -43,7 +43,9 @@ const Value *resolve_index(const Site *site, const Node *node);
 
 // ---- calls.c
 
+// True for a built-in function; `builtin_knows` is true for `pi` and `interior` too.
 bool builtin_exists(const char *name);
+bool builtin_knows(const char *name);
 void builtin_add_names(Context *ctx, StringList *names);
 const Value *resolve_call(const Site *site, const Node *call);
 

@@ -36,6 +36,10 @@ void scope_declare(Context *ctx, Scope *scope, const char *name, Pos pos, const 
   PUSH(ctx, scope->table->names, name);
 }
 
+bool scope_declares(const Scope *scope, const char *name) {
+  return map_get(&scope->table->bindings, name, strlen(name)) != NULL;
+}
+
 const Symbol *scope_find(const Scope *scope, const char *name) {
   for (; scope; scope = scope->outer) {
     const Binding *binding = map_get(&scope->table->bindings, name, strlen(name));

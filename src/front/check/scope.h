@@ -21,6 +21,7 @@ typedef enum {
   SYMBOL_PROC,     // formals, body, scope
   SYMBOL_REGION,   // body, scope
   SYMBOL_FUNCTION, // foreign
+  SYMBOL_FORMULA,  // foreign, with no parameters: a macro that is a number but not a constant
   SYMBOL_IMPORTED  // imported: a number or a function, read from its header when it is used
 } SymbolKind;
 
@@ -48,6 +49,9 @@ Scope *scope_frozen(Context *ctx, const Scope *scope);
 
 // Raises an error if the innermost scope has the name already.
 void scope_declare(Context *ctx, Scope *scope, const char *name, Pos pos, const Symbol *symbol);
+
+// True if the innermost scope has the name.
+bool scope_declares(const Scope *scope, const char *name);
 
 // NULL if the name is not declared.
 const Symbol *scope_find(const Scope *scope, const char *name);

@@ -19,8 +19,7 @@ static bool is_side_word(Context *ctx, const char *word) {
 static void check_name(const NameCheck *check, const Scope *scope, const Node *node, bool sides) {
   Context *ctx = check->checker->ctx;
   const char *name = node->text;
-  if (scope_find(scope, name) || builtin_exists(name) || same_text(name, "pi") || same_text(name, "interior"))
-    return;
+  if (scope_find(scope, name) || builtin_knows(name)) return;
   if (sides && is_side_word(ctx, name)) return;
   if (same_text(name, check->owner))
     error_at(ctx, node->pos, "'%s' is not declared; recursion is not allowed", name);
