@@ -52,7 +52,7 @@ def padded(a: np.ndarray, axis: int, low: str, high: str, width: int = 12) -> np
         image = 2 * end - i + ("face" in rule) * (-1 if i < 0 else 1)
         return -entry(image) if rule.startswith("odd") else entry(image)
 
-    return np.moveaxis(np.array([entry(i) for i in range(-width, len(a) + width)]), 0, axis)
+    return np.stack([entry(i) for i in range(-width, len(a) + width)], axis)
 
 
 def boundaries(run: Runner) -> None:
@@ -78,7 +78,7 @@ def derivatives(run: Runner) -> None:
     a, b, dx, dy = noise(21, 18), noise(21, 18, seed=1), 0.5, 0.25
 
     def along_x(values: np.ndarray, first: int, *weights: float) -> np.ndarray:
-        return np.sum([w * shifted(values, first + k, 0) for k, w in enumerate(weights)], axis=0)
+        return np.tensordot(weights, [shifted(values, first + k, 0) for k in range(len(weights))], 1)
 
     def along_y(values: np.ndarray, first: int, *weights: float) -> np.ndarray:
         return along_x(values.T, first, *weights).T
