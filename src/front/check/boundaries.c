@@ -57,7 +57,7 @@ static void apply_rule(Checker *checker, const RuleDecl *rule, const Term *read,
       applied = true;
     }
   if (applied) return;
-  const char *own = words_join(ctx, checker_axis_names(checker, read->free & ~checker_time(checker)));
+  const char *own = checker_axis_names(checker, field->axes, field->rank, checker_time(checker));
   error_at(ctx, pos, "this boundary applies to no axis of '%s'; %s was probably meant", field->name,
            *own ? format(ctx, "'at' one of its own (%s)", own) : "another field");
 }

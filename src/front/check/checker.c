@@ -41,11 +41,11 @@ AxisSet checker_time(const Checker *checker) {
   return checker->model->time ? axis_bit(checker->model->time) : 0;
 }
 
-StringList checker_axis_names(const Checker *checker, AxisSet set) {
-  const AxisList axes = checker_axes(checker, set);
+const char *checker_axis_names(const Checker *checker, Axis *const *axes, int count, AxisSet omitted) {
   StringList names = {0};
-  EACH (i, axes) PUSH(checker->ctx, names, axes.items[i]->name);
-  return names;
+  for (int i = 0; i < count; i++)
+    if (!(omitted & axis_bit(axes[i]))) PUSH(checker->ctx, names, axes[i]->name);
+  return words_join(checker->ctx, names);
 }
 
 int words_find(StringList words, const char *word) {

@@ -86,7 +86,7 @@ AxisList checker_axes(const Checker *checker, AxisSet set);
 AxisSet checker_axes_of_kind(const Checker *checker, AxisKind kind);
 AxisSet checker_axis_set(Axis *const *axes, int count);
 AxisSet checker_time(const Checker *checker);
-StringList checker_axis_names(const Checker *checker, AxisSet set);
+const char *checker_axis_names(const Checker *checker, Axis *const *axes, int count, AxisSet omitted);
 
 // The place of a word in a list, or -1.
 int words_find(StringList words, const char *word);

@@ -158,7 +158,10 @@ static void check_own_axes(Checker *checker, const Node *node, const char *name,
   const AxisSet own = read->free | (read->reads_levels ? checker_time(checker) : 0);
   EACH (i, entries) {
     if (own & axis_bit(entries.items[i].axis)) continue;
-    const char *names = words_join(ctx, checker_axis_names(checker, own));
+    const Field *field = read->field->field;
+    const char *names = checker_axis_names(checker, field->axes, field->rank, 0);
+    if (read->reads_levels)
+      names = format(ctx, "%s%s%s", checker->model->time->name, *names ? ", " : "", names);
     error_at(ctx, node->items.items[i]->pos, "'%s' has no axis '%s'; %s", name, entries.items[i].axis->name,
              own ? format(ctx, "one of its own (%s) was probably meant", names) : "it is a scalar");
   }

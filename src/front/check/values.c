@@ -27,8 +27,7 @@ AxisSet value_free(const Value *value) {
 }
 
 static const char *axes_text(Checker *checker, const Value *value) {
-  return words_join(checker->ctx,
-                    checker_axis_names(checker, checker_axis_set(value->axes.items, value->axes.count)));
+  return checker_axis_names(checker, value->axes.items, value->axes.count, 0);
 }
 
 void value_check_sizes(Checker *checker, Pos pos, const Value *a, const Value *b) {
