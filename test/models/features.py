@@ -48,7 +48,7 @@ def padded(a: np.ndarray, axis: int, low: str, high: str, width: int = 12) -> np
         if rule == "edge":
             return entry(end)
         if rule[0].isdigit():
-            return np.full_like(a[0], float(rule))
+            return np.full(a.shape[1:], float(rule))
         image = 2 * end - i + ("face" in rule) * (-1 if i < 0 else 1)
         return -entry(image) if rule.startswith("odd") else entry(image)
 

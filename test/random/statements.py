@@ -59,7 +59,7 @@ class Statements:
         stages += [self.advance_group(scope, group) for group in self.model.groups if group.direction == direction]
         dice.shuffle(stages)
         for _ in range(dice.randint(1, 5)):
-            stages.insert(dice.randint(0, len(stages)), self.block(scope, 1))
+            stages.insert(dice.choice([len(stages), dice.randint(0, len(stages))]), self.block(scope, 1))
         steps = f" = {dice.randint(-1, 2)}..{dice.choice(['nt-2', 'nt', 'width + 3'])}" if dice.chance(0.15) else ""
         return Line(f"for t{steps}{' reverse' * (direction < 0)}", [line for stage in stages for line in stage])
 
@@ -117,13 +117,24 @@ class Statements:
         return self.dice.choice(forms).format(number)
 
     def store(self, scope: Scope, field: Field, *entries: str) -> Line:
-        operator = self.dice.weighted({"=": 8, "+=": 1.5, "-=": 0.5, "*=": 0.5, "/=": 0.3 * (not field.integer)})
-        value = self.value(field, scope.reading(field))
-        if field.integer and operator != "=":
-            operator, value = self.dice.choice(["+=", "-="]), f"{self.expressions.integer(scope.reading(field))} % 5"
-        elif not field.integer:
-            value = {"=": "{}", "*=": "cos({})", "/=": "1 + ({})^2"}.get(operator, "{} / 8").format(value)
-        return Line(f"{self.written(scope, field, *entries)} {operator} {value};")
+        place = scope.reading(field)
+        if not field.integer:
+            return self.update(scope, field, self.value(field, place), *entries)
+        forms = [f"= {self.value(field, place)}", f"{self.dice.choice('+-')}= {self.expressions.integer(place)} % 5"]
+        return Line(f"{self.written(scope, field, *entries)} {self.dice.choice(forms)};")
+
+    def update(self, scope: Scope, field: Field, value: str, *entries: str) -> Line:
+        """Most forms keep some of the old value, so that a fault in an earlier statement still shows."""
+        old = indexed(field.name, [level(scope.direction)] * (field in scope.place.advancing))
+        forms = {
+            f"= {value}": 3,
+            f"= 0.5 * {old} + 0.6 * {value}": 5,
+            f"+= {value} / 8": 1.5,
+            f"-= {value} / 8": 0.5,
+            f"*= cos({value})": 0.5,
+            f"/= 1 + ({value})^2": 0.3,
+        }
+        return Line(f"{self.written(scope, field, *entries)} {self.dice.weighted(forms)};")
 
     # New time levels
 
@@ -200,7 +211,7 @@ class Statements:
         name, axis = self.model.fresh("e"), self.dice.choice(field.space).name
         return [
             Line(f"let {name} = {self.value(field, scope.reading(field), 2)};"),
-            Line(f"{self.written(scope, field)} = ({name} + {name}[{axis}+1]) / 2;"),
+            self.update(scope, field, f"({name} + {name}[{axis}+1]) / 2"),
             Line(f"{self.written(scope, field)} -= {name} / 4;"),
         ]
 
@@ -214,10 +225,7 @@ class Statements:
         lines = [Line(declaration(field, initial)), *self.block(inner, self.dice.randint(0, 1))]
         place = inner.reading(user)
         reads = [self.expressions.read(field, place) for _ in range(2)]
-        return [
-            *lines,
-            Line(f"{self.written(scope, user)} = ({reads[0]} - {reads[1]} + {self.value(user, place, 1)}) / 2.5;"),
-        ]
+        return [*lines, self.update(scope, user, f"({reads[0]} - {reads[1]} + {self.value(user, place, 1)}) / 2.5")]
 
     def call(self, scope: Scope) -> list[Line]:
         field = self.target(scope, lambda f: self.steady(f) and f.space and f not in scope.place.advancing)
@@ -261,7 +269,7 @@ class Statements:
         field = self.target(scope, lambda field: not field.integer and len(field.space) < len(self.model.space))
         if not field:
             return []
-        return [Line(f"{self.written(scope, field)} = {self.expressions.reduction(scope.reading(field), 1)};")]
+        return [self.update(scope, field, self.expressions.reduction(scope.reading(field), 1).text)]
 
     def integer_reduction(self, scope: Scope) -> list[Line]:
         field = self.target(scope, lambda field: field.integer)

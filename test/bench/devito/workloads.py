@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import devito as dv
+import devito as dv  # type: ignore[import-not-found, import-untyped]
 import numpy as np
 
 Symbolic = Any
@@ -27,11 +27,11 @@ class Setup:
         self.steps, self.dt, self.order = steps, dt, order
         self.line: Symbolic = None
 
-    def speckle(self, seed: int) -> np.ndarray:
+    def speckle(self, seed: int) -> Symbolic:
         total = np.array(29 * seed, np.int16)
         for n, factor in zip(self.grid.shape, (89, 53, 131), strict=False):
             total = np.add.outer(total, (factor * np.arange(n) % 211).astype(np.int16))
-        return np.asarray(total % 211 / self.grid.dtype(211))
+        return total % 211 / self.grid.dtype(211)
 
     def material(self, name: str, least: float, spread: float, seed: int) -> Symbolic:
         field = dv.Function(name=name, grid=self.grid, space_order=self.order)
@@ -60,7 +60,7 @@ def conduction(setup: Setup) -> Twin:
 
 
 def slab(grid: Symbolic, axis: Symbolic, side: str) -> Symbolic:
-    class Slab(dv.SubDomain):  # type: ignore[misc]
+    class Slab(dv.SubDomain):
         name = f"{axis.name}_{side}"
 
         def define(self, dimensions: Symbolic) -> Symbolic:
