@@ -37,7 +37,7 @@ RUNTIME_LIBRARY := $(BUILD)/lib/libstencilc.a
 HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
 GRAMMAR_HEADERS := $(BUILD)/grammar/lexer.h $(BUILD)/grammar/parser.h
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(notdir $(wildcard runtime/opencl/*.cl \
-  $(addprefix runtime/include/stencilc/,scalar.h device.h device_vector.h))))
+  $(addprefix runtime/include/stencilc/,scalar.h device.h bricks.h device_lanes.h device_vector.h))))
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:

@@ -9,9 +9,11 @@
 #include "opencl/refresh.h"
 
 static const char *const vector_source[] = {
-#if __has_include("embedded/device_vector.h.inc")
+#include "embedded/bricks.h.inc"
+
+#include "embedded/device_lanes.h.inc"
+
 #include "embedded/device_vector.h.inc"
-#endif
     NULL};
 
 struct stn_cl_nests {

@@ -186,9 +186,9 @@ int bytes_per_iteration(const Accesses *accesses, const Nest *nest) {
   return bytes;
 }
 
-int operations_per_iteration(Context *ctx, Stmt *s) {
+int operations_per_iteration(Context *ctx, StmtList body) {
   Graph graph = {0};
-  const StmtList all = all_statements(ctx, list_of(ctx, s));
+  const StmtList all = all_statements(ctx, body);
   EACH (i, all)
     EACH (e, all.items[i]->equations) graph_add(ctx, &graph, all.items[i]->equations.items[e].value);
   return graph_cost(&graph);

@@ -59,6 +59,6 @@ Reach access_reach(const Access *access, int dimension);
 int bytes_per_iteration(const Accesses *accesses, const Nest *nest);
 
 // The arithmetic of one iteration, in additions.
-int operations_per_iteration(Context *ctx, Stmt *s);
+int operations_per_iteration(Context *ctx, StmtList body);
 
 #endif

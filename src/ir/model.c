@@ -1,5 +1,8 @@
 #include "ir/model.h"
 
+const char *const RULE_CONSTANTS[RULE_COUNT] = {"STN_ZERO", "STN_VALUE", "STN_EDGE",      "STN_PERIODIC",
+                                                "STN_EVEN", "STN_ODD",   "STN_EVEN_FACE", "STN_ODD_FACE"};
+
 Param *model_add_param(Context *ctx, Model *model, Param param) {
   param.id = model->params.count;
   PUSH(ctx, model->params, NEW(ctx, param));

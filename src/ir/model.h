@@ -42,6 +42,7 @@ struct Axis {
   int id; // its place in Model.axes; below MOST_AXES for a declared axis
   AxisKind kind;
   Param *size;         // NULL for a range axis
+  Param *count;        // the size as the runtime sees it, once lowered: hidden for a range axis
   int64_t first, last; // of a range axis
   Param *spacing;      // space and time
   Param *origin;       // space
@@ -65,6 +66,8 @@ typedef enum {
   RULE_ODD_FACE,
   RULE_COUNT
 } RuleKind;
+
+extern const char *const RULE_CONSTANTS[RULE_COUNT]; // their names in generated code
 
 enum { LOW, HIGH };
 

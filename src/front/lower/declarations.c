@@ -208,5 +208,11 @@ Program *lower(Context *ctx, const Checked *checked) {
     lower_block(&l, checked->kernels.items[i].body, &start, &kernel.body);
     PUSH(ctx, program->kernels, kernel);
   }
+  EACH (i, checked->model->axes) {
+    Axis *axis = checked->model->axes.items[i];
+    axis->count = axis->size ? axis->size
+                             : program_hidden_param(program, "the size of a range", axis->pos, ROLE_SIZE,
+                                                    axis_size(ctx, axis));
+  }
   return program;
 }
