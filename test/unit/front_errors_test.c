@@ -32,8 +32,7 @@ static void their_neighbours_are_accepted(void **state) {
       "vector u(t, x, y); kernel f { for t { u.x[t+1] = 1; } }",
       "kernel f { e = sum(sin(t), t) + sum(h * t); }",
       "history g(t, p): every 1; kernel f { h, g = 1, 2; a[x = 0], a[x = 1] = 1, 2; }",
-      "field c(x, y): on [x = 0] || [y = 1]; field d(x, y): on [y = 1..1] || [x = 0]; kernel f { c, d = 1, "
-      "2; }",
+      "field c(x): on [x=0] || [x=2]; field d(x): on [x=2..2] || [x=0]; kernel f { c, d = 1, 2; }",
       "let l = line; kernel f { a = (line)[y+1] + l[y+1]; }",
       "boundary line: odd at x, y;",
   };

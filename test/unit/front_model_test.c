@@ -40,7 +40,7 @@ static void levels_follow_uses_and_requests(void **state) {
   PUSH(&front->ctx, front->options.kept_levels, "w[t + 3]");
   PUSH(&front->ctx, front->options.kept_levels, "v[t+5]");
   PUSH(&front->ctx, front->options.kept_levels, "absent[t-9]");
-  const Checked *checked = accepted(front, "time t; axis k: range 0..2; field u(t), v(t), w(t);"
+  const Checked *checked = accepted(front, "time t; axis k: range -1..2; field u(t), v(t), w(t);"
                                            "kernel f { for t { v[t+1] = 1; u[t+1] = sum(u[t-k][t-1], k); }"
                                            "for t reverse { w[t-1] = w; } }");
   static const int EXPECTED[][2] = {{1, 3}, {1, 0}, {-1, 3}};

@@ -153,7 +153,7 @@ static void check_together(Checker *checker, const Statement *statement) {
   }
 }
 
-static void finish(const Site *site, Statement *statement) {
+static void finish(const Site *site, Statement *statement, const Node *first_target) {
   Context *ctx = site->checker->ctx;
   if (statement->stores.count > 1) check_together(site->checker, statement);
   TermList read = {0};
@@ -164,7 +164,7 @@ static void finish(const Site *site, Statement *statement) {
     PUSH(ctx, read, store->value);
     EACH (j, store->entries) PUSH(ctx, read, store->entries.items[j].index);
   }
-  statement->mentions = check_mentions(site, statement->stores.items[0].pos, read, targets);
+  statement->mentions = check_mentions(site, first_target->pos, read, targets);
 }
 
 Statement check_assignment(const Site *site, const Node *node) {
@@ -180,7 +180,7 @@ Statement check_assignment(const Site *site, const Node *node) {
       add_store(site, &statement, stores.items[j]);
     }
   }
-  finish(site, &statement);
+  finish(site, &statement, node->items.items[0]);
   return statement;
 }
 
@@ -191,12 +191,12 @@ Statement check_solve(const Site *site, const Node *node) {
   FieldDeclList together = {0};
   EACH (i, lefts) PUSH(checker->ctx, together, lefts.items[i].field);
   Statement statement = {.kind = STATEMENT_ASSIGN, .pos = node->pos};
-  EACH (i, lefts) {
+  for (int i = 0; i < lefts.count && i < rights.count; i++) {
     Store store = lefts.items[i];
     const Term *residual = term_binary(checker, node->pos, OP_SUB, store.value, rights.items[i].value);
     store.value = solve_isolate(checker, residual, &store, together);
     add_store(site, &statement, store);
   }
-  finish(site, &statement);
+  finish(site, &statement, node->first);
   return statement;
 }

@@ -91,14 +91,21 @@ static FieldDecl pattern_of(const Site *site, const Node *node, const Node *head
   return pattern;
 }
 
-// Makes a field of a pattern its component along two axes; `row` is NULL for a vector.
-static void specialise(Context *ctx, const Node *node, Field *field, const Axis *row, const Axis *column) {
-  if (row && row != column && attribute_find(node, "symmetric"))
-    field->alias = format(ctx, "%s.%s%s", field->name, column->name, row->name);
-  field->name = format(ctx, "%s.%s%s", field->name, row ? row->name : "", column->name);
-  if (row == column || !attribute_find(node, "staggered")) return;
+static void make_vector_component(Context *ctx, const Node *node, Field *field, const Axis *axis) {
+  field->name = format(ctx, "%s.%s", field->name, axis->name);
+  if (attribute_find(node, "staggered")) field->staggered[field_dimension(field, axis)] = true;
+}
+
+static void make_tensor_component(Context *ctx, const Node *node, Field *field, const Axis *row,
+                                  const Axis *column) {
+  const char *tensor = field->name;
+  field->name = format(ctx, "%s.%s%s", tensor, row->name, column->name);
+  if (row == column) return;
+  if (attribute_find(node, "symmetric"))
+    field->alias = format(ctx, "%s.%s%s", tensor, column->name, row->name);
+  if (!attribute_find(node, "staggered")) return;
+  field->staggered[field_dimension(field, row)] = true;
   field->staggered[field_dimension(field, column)] = true;
-  if (row) field->staggered[field_dimension(field, row)] = true;
 }
 
 static const Term *add_field(Checker *checker, FieldDecl decl, Field field, FieldNotes notes) {
@@ -127,8 +134,8 @@ static const Value *add_components(const Site *site, const Node *node, const Nod
   EACH (i, reads->terms) {
     const int row = rank == 2 ? i / space.count : 0, column = rank ? i % space.count : 0;
     Field field = *pattern.field;
-    if (rank)
-      specialise(checker->ctx, node, &field, rank == 2 ? space.items[row] : NULL, space.items[column]);
+    if (rank == 1) make_vector_component(checker->ctx, node, &field, space.items[column]);
+    if (rank == 2) make_tensor_component(checker->ctx, node, &field, space.items[row], space.items[column]);
     reads->terms.items[i] = row > column && field.alias ? value_at(reads, column * space.count + row)
                                                         : add_field(checker, pattern, field, notes);
   }
