@@ -87,8 +87,9 @@ bool stn_lay_out(stn_storage *storage, int row_bytes) {
     storage->slot_entries = times(storage->slot_entries, geometry->size[d]);
   }
   if (below + above >= TOO_LARGE) return false;
-  geometry->origin = round_up(storage->brick + below, stn_max_i64(unit, STN_PAGE));
-  geometry->length = round_up(geometry->origin + above + storage->brick, STN_PAGE);
+  const stn_index slack = layout->rank ? storage->brick : 0; // for lanes that are not in use to load
+  geometry->origin = round_up(slack + below, stn_max_i64(unit, STN_PAGE));
+  geometry->length = round_up(geometry->origin + above + slack, STN_PAGE);
   storage->slot_start = geometry->origin - below;
   storage->slot_span = below + above;
   storage->slot_stride =

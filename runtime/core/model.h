@@ -7,7 +7,7 @@
 // A layout at the present sizes.
 typedef struct {
   stn_index size[STN_RANK], stride[STN_RANK];
-  stn_index origin; // where entry 0 lies; a multiple of STN_PAGE, and aligned to a cache line
+  stn_index origin; // where entry 0 lies; a multiple of STN_PAGE, aligned to a cache line; 0 at rank 0
   stn_index length; // entries in a buffer of one slot, slack included; a multiple of STN_PAGE
 } stn_geometry;
 
