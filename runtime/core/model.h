@@ -77,8 +77,8 @@ struct stn_model {
   stn_nest_profile *profile; // one for each nest, or NULL when not profiling; whoever sets it frees it
   int64_t bytes_to_device, bytes_from_device;
   stn_index tile_in_use[1 + STN_RANK]; // as the scheduler last chose it, in the form of `tile`
-  int deepest_tile;     // the most time steps that one tile has covered
-  stn_index steps_done; // counted by stn_end_step
+  int deepest_tile;                    // the most time steps that one tile has covered
+  stn_index steps_done;                // counted by stn_end_step
 };
 
 // Records an error, unless one is waiting to be fetched, and returns `code`.
