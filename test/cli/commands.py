@@ -279,9 +279,12 @@ class Run(InFolder):
 
     def test_a_level_that_only_the_host_reads_is_kept(self) -> None:
         self.write("count.stn", "time t: steps 5; field u(t); kernel count { for t { u[t+1] = u + 1; } }")
-        for command in ("run", "tune"):
-            printed = self.stencilc(f"{command} count.stn --print u --print u[t-2]")
-            self.assertIn("u = 5\nu[t-2] = 3\n", printed)
+        self.assertEqual(self.stencilc("run count.stn --print u --print u[t-2]"), "u = 5\nu[t-2] = 3\n")
+
+    def test_tune_shares_the_program_of_run(self) -> None:
+        self.assert_run("", 10, builds=1)
+        self.assertIn("nothing to tune", self.stencilc("tune model.stn"))
+        self.assert_run("", 10, builds=1)
 
 
 if __name__ == "__main__":
