@@ -106,7 +106,7 @@ int stn_main(stn_model *model, int argc, char **argv) {
   stn_free_command(&command);
   if (!code && (fflush(stdout) || ferror(stdout)))
     code = stn_fail(model, STN_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
-  if (!code) return EXIT_SUCCESS;
-  stn_show_error(model);
-  return code == STN_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+  if (code) stn_show_error(model);
+  stn_destroy(model);
+  return !code ? EXIT_SUCCESS : code == STN_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }

@@ -27,14 +27,14 @@ void stn_print_profile(FILE *stream, const stn_model *model, double seconds) {
     const stn_nest *nest = program->nests[i];
     double iterations = (double)model->profile[i].iterations, time = model->profile[i].seconds;
     if (!has_run(&model->profile[i])) continue;
-    fprintf(stream, "%-*s  %-*s %10.4f s %9.3f GPts/s %9.2f GB/s\n", name_width, nest->name, where_width,
+    fprintf(stream, "%-*s  %-*s %10.6f s %9.3f GPts/s %9.2f GB/s\n", name_width, nest->name, where_width,
             nest->where, time, billions_a_second(iterations, time),
             billions_a_second(iterations * nest->bytes, time));
     most_iterations = fmax(most_iterations, iterations);
   }
-  fprintf(stream, "%-*s %10.4f s %9.3f GPts/s\n", name_width + 2 + where_width, "total", seconds,
+  fprintf(stream, "%-*s %10.6f s %9.3f GPts/s\n", name_width + 2 + where_width, "total", seconds,
           billions_a_second(most_iterations, seconds));
-  fprintf(stream, "deepest tile: %d steps\n", model->deepest_tile);
+  fprintf(stream, "deepest tile: %d steps\n", model->deepest_tile > 1 ? model->deepest_tile : 1);
   fprintf(stream, "device: %" PRId64 " bytes to it, %" PRId64 " bytes from it\n", model->bytes_to_device,
           model->bytes_from_device);
 }

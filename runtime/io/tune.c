@@ -10,7 +10,7 @@
 #define LEAST_TRIAL_SECONDS 0.1
 #define CLEAR_GAIN 0.98 // a smaller gain is taken for noise
 
-enum { MOST_TRIALS = 30, FIRST_STEPS = 8, TILES_IN_A_TRIAL = 4, SIZE_COLUMN = 7 };
+enum { MOST_TRIALS = 30, FIRST_STEPS = 16, TILES_IN_A_TRIAL = 4, SIZE_COLUMN = 7 };
 
 typedef struct {
   stn_index tile[1 + STN_RANK];
@@ -127,7 +127,14 @@ static int explore(search *s) {
   return code;
 }
 
-static int store_best(const search *s) {
+// An axis that is best left uncut stays so at the larger sizes of its class.
+static void widen_uncut_axes(search *s) {
+  for (int i = 1; i < s->length; i++)
+    if (s->best.tile[i] >= s->limit[i]) s->best.tile[i] = 2 * s->limit[i];
+}
+
+static int store_best(search *s) {
+  widen_uncut_axes(s);
   printf("fastest: --tile ");
   for (int i = 0; i < s->length; i++) printf("%s%" PRId64, i ? "," : "", s->best.tile[i]);
   putchar('\n');

@@ -8,6 +8,7 @@
 #include "io/atomic.h"
 #include "io/folders.h"
 #include "tuning/cache_folder.h"
+#include "tuning/hash.h"
 
 enum { FORMAT_VERSION = 1, MOST_FILE_BYTES = 1024, MOST_TILE_SIZE = 1 << 30 };
 
@@ -41,12 +42,7 @@ static void write_size_classes(FILE *key, const stn_model *model) {
   fputc('\n', key);
 }
 
-// The 64-bit FNV-1a hash.
-static uint64_t hash_of(const char *text) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-  return hash;
-}
+static uint64_t hash_of(const char *text) { return stn_hash(text, strlen(text)); }
 
 // What a file holds before the sizes, which is all that they depend on. The caller frees it.
 static char *key_of(const stn_model *model) {

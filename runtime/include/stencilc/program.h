@@ -238,6 +238,7 @@ typedef struct {
 stn_model *stn_create(const stn_program *program);
 
 // The whole of a program made with --main: parses the run options and returns the exit status.
+// It destroys the model, which may be NULL.
 int stn_main(stn_model *model, int argc, char **argv);
 
 // ---- Calls that kernels make. After an error they do nothing, and stn_running turns false.
