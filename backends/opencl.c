@@ -31,9 +31,10 @@ static void print_inputs(Text *out, const Elemental *elemental) {
   EACH (i, elemental->buffers) {
     const Buffer *buffer = &elemental->buffers.items[i];
     const Layout *layout = buffer->access->field->layout;
+    if (!layout->rank) continue;
     if (buffer->pages)
       text_line(out, "%s += STN_ORIGIN_%d / STN_PAGE;", buffer->pages, layout->id);
-    else if (layout->rank)
+    else
       text_line(out, "%s += STN_ORIGIN_%d;", buffer->name, layout->id);
   }
   EACH (i, elemental->strides) {

@@ -64,7 +64,7 @@ Graph graph_of(Context *ctx, const Expr *root) {
 
 enum { CALL_COST = 30, AXIS_LOOP_COST = 1000 };
 
-static int node_cost(const Expr *e) {
+int node_cost(const Expr *e) {
   if (expr_is_uniform(e)) return 0;
   if (e->kind == EXPR_REDUCE && e->var->axis && e->var->axis->size) return AXIS_LOOP_COST;
   if (e->kind == EXPR_FOREIGN || e->kind == EXPR_REDUCE) return CALL_COST;

@@ -34,6 +34,7 @@ int graph_uses(const Graph *graph, const Expr *e);
 Graph graph_of(Context *ctx, const Expr *root);
 
 // The cost of one evaluation, in additions. Shared nodes count once; indices and uniform values are free.
+int node_cost(const Expr *e);
 int expr_cost(Context *ctx, const Expr *e);
 int graph_cost(const Graph *graph);
 

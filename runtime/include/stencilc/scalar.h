@@ -91,10 +91,12 @@ typedef struct {
   int ending;    // -1 or +1 if the low or high side's zero or value ends the look-up; otherwise 0
 } stn_found;
 
-// Takes whole round trips between two mirrors off a distant index. They leave `sign` unchanged.
+// Takes whole round trips between two mirrors off a distant index. One stays, because an index that ends
+// on a mirror has crossed it once less.
 STN_INLINE int64_t stn_without_round_trips(int64_t i, int64_t n, int low, int high) {
   const int64_t period = 2 * (2 * (n - 1) + (low >= STN_EVEN_FACE) + (high >= STN_EVEN_FACE));
-  return low >= STN_EVEN && high >= STN_EVEN && n > 1 ? i % period : i;
+  if (low < STN_EVEN || high < STN_EVEN || period <= 0 || i / period == 0) return i;
+  return i % period + (i < 0 ? -period : period);
 }
 
 // Looks up index `i` of `n` entries. The last entry of a staggered axis counts as outside when it lies
@@ -105,7 +107,6 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
   const int64_t far = (int64_t)1 << 62;
   stn_found found = {0, 1, 0};
   i = stn_without_round_trips(i, n, low, high);
-  if (n == 1 && low >= STN_EVEN_FACE && high >= STN_EVEN_FACE) i %= 4;
   while (n > 0 && (i < 0 || i >= end)) {
     const int rule = i < 0 ? low : high;
     if (rule <= STN_VALUE) {
