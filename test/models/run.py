@@ -77,9 +77,9 @@ def all_tests(targets: Sequence[str]) -> Iterator[Test]:
         yield from tiles()
     for place, text in sources.documented_models():
         yield Test(f"docs/{place}", partial(sources.compiles, text))
-    for number, model in enumerate([*sorted(EXAMPLES.glob("*.stn")), *sorted(MODELS.glob("*.stn"))]):
-        target = targets[number % len(targets)]
-        yield Test(f"warnings/{model.stem}/{target}", partial(sources.builds_without_warnings, model, target))
+    for model in [*sorted(EXAMPLES.glob("*.stn")), *sorted(MODELS.glob("*.stn"))]:
+        for target in targets:
+            yield Test(f"warnings/{model.stem}/{target}", partial(sources.builds_without_warnings, model, target))
 
 
 def main() -> int:

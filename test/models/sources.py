@@ -27,6 +27,6 @@ def compiles(text: str, run: Runner) -> None:
 def builds_without_warnings(model: Path, target: str, run: Runner) -> None:
     source = run.folder / "out.c"
     execute([run.stencilc, model, "-o", source, "--main", f"--target={target}"])
-    flags = shlex.split(execute([run.stencilc, "flags", f"--target={target}"]))
+    flags = shlex.split(execute([run.stencilc, "flags", "--main", f"--target={target}"]))
     for compiler in ("gcc", "clang"):
         execute([compiler, "-Wall", "-Wextra", "-Werror", source, "-o", run.folder / "program", *flags])

@@ -155,7 +155,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("stencilc", type=lambda text: Path(text).absolute())
     parser.add_argument("--seed", type=int, default=1, help="of the first model; the others follow it")
-    parser.add_argument("--count", type=int, default=30)
+    parser.add_argument("--count", type=int, default=50)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--reference", type=Path, help="another program with the same `run` command, to compare with")
     parser.add_argument("--targets", type=harness.target_list, default=list(harness.TARGETS))
