@@ -127,6 +127,18 @@ static int explore(search *s) {
   return code;
 }
 
+// The machine may have been busier at the start, so the winner must beat the start again, side by side.
+static int confirm_best(search *s) {
+  trial *start = &s->trials[0];
+  if (!memcmp(start->tile, s->best.tile, sizeof start->tile)) return STN_OK;
+  int code = measure_again(s, start);
+  if (!code) code = measure_again(s, &s->best);
+  if (code) return code;
+  if (s->best.seconds >= CLEAR_GAIN * start->seconds) s->best = *start;
+  print_row(s, start, "  start, timed again");
+  return STN_OK;
+}
+
 // An axis that is best left uncut stays so at the larger sizes of its class.
 static void widen_uncut_axes(search *s) {
   for (int i = 1; i < s->length; i++)
@@ -166,5 +178,6 @@ int stn_tune(stn_model *model, const stn_command *command) {
   }
   code = start_search(&s);
   if (!code) code = explore(&s);
+  if (!code) code = confirm_best(&s);
   return code ? code : store_best(&s);
 }

@@ -347,7 +347,7 @@ def test_tuning_changes_neither_files_nor_results():
     assert stored.read_text().endswith(f"tile {' '.join(tile)}\n")
     assert_same_bits(shot_fields(sizes), before)
     stored.write_text(re.sub(r"tile \d+", "tile 3", stored.read_text()))
-    assert b"deepest tile: 3 steps" in run(SHOT, f"{sizes} --profile")
+    assert re.search(rb"^ +3 .* start$", run(SHOT, sizes, command="tune"), re.M)
     stored.write_text("nonsense")
     assert_same_bits(shot_fields(sizes), before)
 
