@@ -83,7 +83,7 @@ static Buffer *buffer_of(stn_queue *queue, const stn_job *job, int access) {
 }
 
 static Slots slots_of(const stn_job *job, const stn_access *access) {
-  if (access->slot < 0) return (Slots){-STN_FAR, STN_FAR};
+  if (access->slot < 0) return (Slots){0, STN_FAR};
   return (Slots){job->call.scalars[access->slot].i64, job->call.scalars[access->slot].i64};
 }
 
