@@ -201,8 +201,10 @@ objects: $(COMPILER_OBJECTS) $(RUNTIME_OBJECTS) $(UNIT_TESTS:=.o)
 
 lint-tidy: $(TIDY_RUNS)
 
+# The analyzer's own limit on paths for each function would take it minutes.
 $(TIDY_RUNS): tidy/%: | $(GRAMMAR_HEADERS) $(EMBEDDED)
-	clang-tidy --quiet $* -- $(COMPILER_FLAGS) -fno-caret-diagnostics
+	clang-tidy --quiet $* -- $(COMPILER_FLAGS) -fno-caret-diagnostics \
+	  -Xclang -analyzer-config -Xclang max-nodes=30000
 
 # Scripts in different folders share names, so mypy takes one folder at a time.
 lint-python: $(VENV)/ready
