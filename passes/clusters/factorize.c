@@ -144,16 +144,16 @@ static Sum divide_out(Factorizer *f, Sum numerator, const Sum *divisor, Sum *quo
 
 // Each group of a quotient takes one coefficient, with the divisor and any common uniform factor in it, so
 // that hoisting leaves a single multiplication.
-static void add_quotient(Factorizer *f, Sum *sum, Sum rest, const Product *inverse, const Product *scale,
-                         Type type) {
+static void add_quotient(Factorizer *f, Sum *sum, Sum rest, const Expr *divisor, const Product *scale) {
   const SumList groups = sum_by_invariant(f->ctx, rest);
   EACH (g, groups) {
     const Sum group = groups.items[g];
     Product common = {.number = 1, .invariant = group.items[0].invariant};
     if (are_multiples(group, &group.items[0])) common.uniform = group.items[0].uniform;
-    const Product whole = product_times(f->ctx, common, inverse, 1);
-    const Product coefficient = {.number = 1,
-                                 .invariant = monomial_of(coefficient_expr(f->ctx, type, &whole))};
+    const Expr *above = coefficient_expr(f->ctx, divisor->type, &common);
+    const Expr *ratio =
+        expr_binary(f->ctx, OP_DIV, above ? above : expr_real(f->ctx, divisor->type, 1), divisor);
+    const Product coefficient = {.number = 1, .invariant = monomial_of(ratio)};
     EACH (i, group) {
       const Product term =
           product_times(f->ctx, product_times(f->ctx, group.items[i], &common, -1), &coefficient, 1);
@@ -180,7 +180,7 @@ static void add_scaled(Factorizer *f, Sum *sum, const Expr *e, const Monomial *f
                !product_times(ctx, groups.items[g].items[0], &multiplier, 1).invariant.count;
   if (quotient.count) {
     EACH (i, quotient) PUSH(ctx, *sum, product_times(ctx, quotient.items[i], scale, 1));
-    add_quotient(f, sum, rest, &multiplier, scale, e->type);
+    add_quotient(f, sum, rest, factor->bases[0], scale);
   } else if (cancels) {
     EACH (i, inner) PUSH(ctx, *sum, product_times(ctx, inner.items[i], &both, 1));
   } else {

@@ -28,6 +28,8 @@ static bool can_hoist(Choice *choice, const Expr *e) {
   if (!e->vars || (e->vars & ~nest_vars(choice->variation->nest)) || e->kind == EXPR_READ ||
       !type_is_real(e->type))
     return false;
+  // One array can serve every multiple of itself.
+  if (expr_is_op(e, OP_MUL) && expr_is_uniform(e->args[0])) return false;
   const Nest *nest = choice->variation->nest;
   for (int d = 0; d < nest->rank; d++)
     if ((nest->dimensions[d].var->bit & e->vars) && nest->dimensions[d].var->axis->kind == AXIS_TIME)

@@ -90,7 +90,7 @@ static bool like_terms(const Product *a, const Product *b) {
 
 // A whole multiple of a value is kept apart from small corrections to it, which rounding would lose.
 static bool share_a_coefficient(const Product *a, const Product *b) {
-  return a->value == b->value && a->uniform.count && b->uniform.count;
+  return a->value == b->value && a->uniform.count && b->uniform.count && same_invariant(a, b);
 }
 
 static SumList grouped(Context *ctx, Sum sum, Likeness *alike) {
@@ -117,61 +117,85 @@ Sum sum_combined(Context *ctx, Sum sum) {
   return combined;
 }
 
-// Adds terms up, plain ones first, so that each product after them can be a fused multiply-add. The result
-// has the number 1 or -1.
+static bool is_scaled(const Product *term) {
+  return term->value && (fabs(term->number) != 1 || term->uniform.count || term->invariant.count);
+}
+
+// The sum of two terms, with the number 1 or -1.
+static Product added(Context *ctx, Type type, Product a, Product b) {
+  const Expr *values[2] = {0};
+  for (int i = 0; i < 2; i++) {
+    const Product *term = i ? &b : &a;
+    values[i] = times(ctx, coefficient_expr(ctx, type, term), term->value);
+    if (!values[i]) values[i] = expr_real(ctx, type, 1);
+  }
+  if (a.number < 0 && b.number > 0)
+    return (Product){.number = 1, .value = expr_binary(ctx, OP_SUB, values[1], values[0])};
+  const Op op = (a.number < 0) == (b.number < 0) ? OP_ADD : OP_SUB;
+  return (Product){.number = a.number < 0 ? -1 : 1, .value = expr_binary(ctx, op, values[0], values[1])};
+}
+
+// Adds terms that have only numbers for coefficients, pair by pair. The larger weight of a pair moves in
+// front of it, so each pair is one fused multiply-add, and a long stencil is a shallow tree: processors
+// overlap points only as far as their chains of operations are short.
+static Product paired(Context *ctx, Type type, const Product *terms, int count) {
+  if (count == 1) return terms[0];
+  Product a = paired(ctx, type, terms, (count + 1) / 2),
+          b = paired(ctx, type, terms + (count + 1) / 2, count / 2);
+  const double weight = fmax(fabs(a.number), fabs(b.number));
+  a.number /= weight;
+  b.number /= weight;
+  Product sum = is_scaled(&a) ? added(ctx, type, b, a) : added(ctx, type, a, b);
+  sum.number *= weight;
+  return sum;
+}
+
+static int size_of(const Product *term) { return term->value ? term->value->size : 0; }
+
+// Adds up terms with any coefficients: plain ones first, so that each product after them can be a fused
+// multiply-add, and the largest, which are ready last, at the end.
 static Product chained(Context *ctx, Type type, Sum sum) {
-  Product total = {.number = 1};
-  for (int scaled = 0; scaled <= 1; scaled++)
-    EACH (i, sum) {
-      const Product *term = &sum.items[i];
-      const Expr *coefficient = coefficient_expr(ctx, type, term);
-      if ((coefficient && term->value) != scaled) continue;
-      const Expr *value = times(ctx, coefficient, term->value);
-      if (!value) value = expr_real(ctx, type, 1);
-      const bool negative = term->number < 0, flips = total.value && total.number < 0 && !negative;
-      if (!total.value || flips) total.number = negative ? -1 : 1;
-      if (flips)
-        total.value = expr_binary(ctx, OP_SUB, value, total.value);
-      else
-        total.value = total.value ? expr_binary(ctx, negative == (total.number < 0) ? OP_ADD : OP_SUB,
-                                                total.value, value)
-                                  : value;
+  for (int i = 1; i < sum.count; i++)
+    for (int j = i; j > 0; j--) {
+      const Product before = sum.items[j - 1], own = sum.items[j];
+      if (is_scaled(&before) == is_scaled(&own) ? size_of(&before) <= size_of(&own) : is_scaled(&own)) break;
+      sum.items[j - 1] = own;
+      sum.items[j] = before;
     }
+  Product total = sum.items[0];
+  for (int i = 1; i < sum.count; i++) total = added(ctx, type, total, sum.items[i]);
   return total;
 }
 
-// Terms with one uniform coefficient. Equal weights share a multiplication, and the largest weight moves
-// into the coefficient, which leaves the fewest constants to keep in registers.
+// Terms with one uniform coefficient. Those with equal weights share a multiplication.
 static Product weights_factored(Context *ctx, Type type, Sum sum) {
-  Product common = {.number = 0, .uniform = sum.items[0].uniform};
+  if (sum.count == 1) return sum.items[0];
+  const Product common = {.number = 1, .uniform = sum.items[0].uniform};
   const SumList by_weight = grouped(ctx, sum, same_size);
-  EACH (i, sum) common.number = fmax(common.number, fabs(sum.items[i].number));
-  if (!common.uniform.count && by_weight.count > 1) common.number = 1;
   Sum weighted = {0};
   EACH (g, by_weight) {
     const Sum group = by_weight.items[g];
-    const double weight = fabs(group.items[0].number);
-    EACH (i, group)
-      group.items[i] = (Product){.number = group.items[i].number / weight, .value = group.items[i].value};
-    Product term = group.count > 1 ? chained(ctx, type, group) : group.items[0];
-    term.number *= weight / common.number;
-    PUSH(ctx, weighted, term);
+    EACH (i, group) group.items[i].uniform.count = 0;
+    PUSH(ctx, weighted, paired(ctx, type, group.items, group.count));
   }
-  const Product total = weighted.count > 1 ? chained(ctx, type, weighted) : weighted.items[0];
+  const Product total =
+      common.uniform.count ? paired(ctx, type, weighted.items, weighted.count) : chained(ctx, type, weighted);
   return product_times(ctx, common, &total, 1);
 }
 
 static Product with_one_coefficient(Context *ctx, Sum group) {
   if (group.count == 1) return group.items[0];
-  Product total = {.number = 1, .value = group.items[0].value};
-  EACH (i, group) group.items[i].value = NULL;
+  Product total = group.items[0];
+  EACH (i, group) {
+    group.items[i].value = NULL;
+    group.items[i].invariant.count = 0;
+  }
   const Product sum = chained(ctx, TYPE_F64, group);
   total.number = sum.number;
   total.uniform = monomial_of(sum.value);
   return total;
 }
 
-// Terms with no invariant coefficient.
 static Product uniforms_factored(Context *ctx, Type type, Sum sum) {
   const SumList by_value = grouped(ctx, sum, share_a_coefficient);
   Sum merged = {0}, parts = {0};
@@ -195,7 +219,7 @@ Product sum_factored(Context *ctx, Type type, Sum sum) {
     Product term = uniforms_factored(ctx, type, group);
     if (groups.count == 1)
       return product_times(ctx, term, &(Product){.number = 1, .invariant = invariant}, 1);
-    term.value = times(ctx, monomial_expr(ctx, &invariant), term.value);
+    term.invariant = invariant;
     PUSH(ctx, outer, term);
   }
   return outer.count ? uniforms_factored(ctx, type, outer) : (Product){.number = 0};
@@ -204,9 +228,7 @@ Product sum_factored(Context *ctx, Type type, Sum sum) {
 const Expr *sum_expr(Context *ctx, Type type, Sum sum) {
   Product total = sum_factored(ctx, type, sum);
   if (total.number == 0) return expr_real(ctx, type, 0);
-  const Expr *uniform = uniform_expr(ctx, total.number, &total.uniform);
-  const Expr *value = times(ctx, monomial_expr(ctx, &total.invariant), total.value);
-  if (value && uniform && expr_is(uniform, -1)) return expr_unary(ctx, OP_NEG, value);
-  value = times(ctx, uniform ? expr_cast(ctx, type, uniform) : NULL, value);
-  return value ? value : expr_real(ctx, type, 1);
+  const Expr *value = times(ctx, coefficient_expr(ctx, type, &total), total.value);
+  if (!value) value = expr_real(ctx, type, 1);
+  return total.number < 0 ? expr_unary(ctx, OP_NEG, value) : value;
 }
