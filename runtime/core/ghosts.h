@@ -3,7 +3,7 @@
 // To find what a position holds, go through its dimensions in order, with a sign of +1. An index that is
 // in the dimension's table multiplies the sign by its own and is replaced by its source; if it has an
 // ending, the position holds the sign times that side's constant, and the look-up stops. Otherwise it
-// holds the sign times the entry reached.
+// holds the sign, and each entry_sign, times the entry reached.
 //
 // On a paged field, page 0 of each slot is the page of zeros, and must not be written. A mirrored last
 // entry that is outside the region holds zero, and so do its images along other dimensions.
@@ -14,7 +14,7 @@
 
 typedef struct {
   int64_t index, source;
-  int32_t sign, ending; // as in stn_found
+  int32_t sign, ending, entry_sign; // as in stn_found
 } stn_ghost;
 
 // One dimension of a field's layout. Indices 0 to inside - 1 stand for themselves.

@@ -49,7 +49,9 @@ static void share_along(spreading *spread, int k, stn_index point) {
   for (int i = 0; i < 2 * radius; i++) {
     const stn_found found =
         stn_look_up(first + i, spread->size[k], boundary->rule[0], boundary->rule[1], boundary->staggered);
-    const int factor = found.ending ? 0 : found.sign * image_factor(boundary, found.index, spread->size[k]);
+    const int factor =
+        found.ending ? 0
+                     : found.sign * found.entry_sign * image_factor(boundary, found.index, spread->size[k]);
     if (!factor) continue;
     shares->index[shares->count] = found.index;
     shares->weight[shares->count++] = weights[i] * factor;

@@ -32,7 +32,7 @@ static bool in_region(global const stn_shell *shell, const long *position, long 
 
 typedef struct {
   long target, source; // offsets from the start of the layout
-  long sign;
+  long sign, entry_sign;
   bool ends, mirrors_last_entry;
   ulong constant_bits;
 } look_up;
@@ -40,7 +40,7 @@ typedef struct {
 // Also moves `position` to the stored entry that it is an image of.
 static look_up follow_rules(global const stn_shell *shell, long *position) {
   global const stn_shell_ghost *ghosts = (global const stn_shell_ghost *)(shell + 1);
-  look_up found = {shell->origin, shell->origin, 1, false, false, 0};
+  look_up found = {shell->origin, shell->origin, 1, 1, false, false, 0};
   for (int d = 0; d < shell->rank; d++) {
     global const stn_shell_axis *axis = &shell->axes[d];
     long index = position[d];
@@ -48,6 +48,7 @@ static look_up follow_rules(global const stn_shell *shell, long *position) {
     if (!found.ends && (index < 0 || index >= axis->inside)) {
       const stn_shell_ghost ghost = ghosts[axis->high_ghost + (index < 0 ? index : index - axis->inside)];
       found.sign *= ghost.sign;
+      found.entry_sign *= ghost.entry_sign;
       found.ends = ghost.ending != 0;
       found.constant_bits = axis->constant_bits[ghost.ending > 0];
       if (found.ends && axis->is_zero[ghost.ending > 0]) found.sign = 1;
@@ -100,6 +101,7 @@ kernel void stn_refresh(global uchar *data, global const int *pages, global cons
     if (!found.ends) found.source = through_pages(pages, found.source);
   }
   ulong bits = found.ends ? found.constant_bits : load_bits(data, bytes, start + found.source);
-  if (found.sign < 0) bits = shell->is_real ? bits ^ (1UL << (8 * bytes - 1)) : -bits;
+  if (found.sign != (found.ends ? 1 : found.entry_sign))
+    bits = shell->is_real ? bits ^ (1UL << (8 * bytes - 1)) : -bits;
   store_bits(data, bytes, start + found.target, bits);
 }

@@ -182,7 +182,7 @@ const Expr *expr_lookup(Context *ctx, Lookup lookup, const Expr *index, const Ex
   if (index->kind == EXPR_NUMBER && size->kind == EXPR_NUMBER) {
     const stn_found found =
         stn_look_up(index->integer, size->integer, lookup.low, lookup.high, lookup.staggered);
-    const int64_t parts[] = {found.index, found.sign, found.ending};
+    const int64_t parts[] = {found.index, found.sign, found.ending, found.entry_sign};
     return expr_integer(ctx, parts[lookup.part]);
   }
   Expr node = {.kind = EXPR_LOOKUP, .type = TYPE_I64, .count = 2, .args = (const Expr *[]){index, size}};

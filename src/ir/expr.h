@@ -46,7 +46,12 @@ typedef enum {
 
 enum { REDUCE_OPERAND, REDUCE_FIRST, REDUCE_LAST, SCAN_UNTIL };
 
-typedef enum { LOOKUP_INDEX, LOOKUP_SIGN, LOOKUP_ENDING } LookupPart; // the members of stn_found
+typedef enum {
+  LOOKUP_INDEX,
+  LOOKUP_SIGN,
+  LOOKUP_ENDING,
+  LOOKUP_ENTRY_SIGN
+} LookupPart; // the members of stn_found
 
 typedef struct {
   int8_t part, low, high, staggered;

@@ -129,19 +129,21 @@ static stn_value with_sign(const Case *c, int sign, stn_value value) {
 
 static stn_value expected_at(const Case *c, stn_index slot, const stn_index *index) {
   stn_index source[MOST_RANK] = {0}, stored[MOST_RANK] = {0};
-  int sign = 1;
+  int sign = 1, entry_sign = 1;
   for (int d = 0; d < c->layout.rank; d++) {
     const stn_boundary *b = &c->field.boundary[d];
     const stn_found found = stn_look_up(index[d], c->values[d], b->rule[0], b->rule[1], b->staggered);
     const int side = found.ending > 0;
     sign *= found.sign;
+    entry_sign *= found.entry_sign;
     if (found.ending)
       return with_sign(c, sign, number(c, b->rule[side] == STN_VALUE ? c->values[LOW_VALUE + side] : 0));
     source[d] = found.index;
     stored[d] = index[d] == c->values[d] - 1 ? index[d] : found.index;
   }
   if (!in_region(c, slot, source) || !in_region(c, slot, stored)) return number(c, 0);
-  return with_sign(c, sign, stn_load_value(c->layout.type, dense_entry(c, c->dense, slot, source)));
+  return with_sign(c, sign * entry_sign,
+                   stn_load_value(c->layout.type, dense_entry(c, c->dense, slot, source)));
 }
 
 static void expect_entry(const Case *c, const char *entry, stn_index slot, const stn_index *index) {

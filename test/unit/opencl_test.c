@@ -316,17 +316,19 @@ static stn_value value_by_the_rules(const fixture *f, const snapshot *copy, stn_
   stn_index source_at[3];
   stn_found found = {0};
   stn_value value = {0};
-  int sign = 1;
+  int sign = 1, entry_sign = 1;
   for (int d = 0; d < 3 && !found.ending; d++) {
     const stn_boundary *side = &f->field.boundary[d];
     found = stn_look_up(at[d], f->model->fields[0].geometry.size[d], side->rule[0], side->rule[1],
                         side->staggered);
     source_at[d] = found.index;
     sign *= found.sign;
+    entry_sign *= found.entry_sign;
     if (found.ending && side->rule[found.ending > 0] == STN_VALUE)
       value = stn_convert_value(type, STN_I64, (stn_value){.i64 = OUTSIDE_VALUE});
   }
   if (!found.ending) value = value_at(f, copy, slot, source_at);
+  if (!found.ending) sign *= entry_sign;
   if (stn_is_real(type)) return (stn_value){.f64 = sign * value.f64};
   return stn_convert_value(type, STN_I64, (stn_value){.i64 = stn_mul_i64(sign, value.i64)});
 }

@@ -86,9 +86,10 @@ typedef enum {
 
 // Where the boundary rules of one axis send an index.
 typedef struct {
-  int64_t index; // always a stored entry, so it is safe to read even when `ending` is set
-  int sign;      // +1 or -1, until the look-up ends
-  int ending;    // -1 or +1 if the low or high side's zero or value ends the look-up; otherwise 0
+  int64_t index;  // always a stored entry, so it is safe to read even when `ending` is set
+  int sign;       // +1 or -1, until the look-up ends
+  int ending;     // -1 or +1 if the low or high side's zero or value ends the look-up; otherwise 0
+  int entry_sign; // -1 on passing a last entry that is odd: it negates entries, but not a later axis's value
 } stn_found;
 
 // Takes whole round trips between two mirrors off a distant index. One stays, because an index that ends
@@ -105,7 +106,7 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
                                                                  int staggered) {
   const int64_t end = n - (staggered && n > 1 && (high == STN_EVEN || high == STN_ODD));
   const int64_t far = (int64_t)1 << 62;
-  stn_found found = {0, 1, 0};
+  stn_found found = {0, 1, 0, 1};
   i = stn_without_round_trips(i, n, low, high);
   while (n > 0 && (i < 0 || i >= end)) {
     const int rule = i < 0 ? low : high;
@@ -113,7 +114,7 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
       found.ending = i < 0 ? -1 : 1;
       return found;
     }
-    if (rule == STN_ODD || rule == STN_ODD_FACE) found.sign = -found.sign;
+    if (rule == STN_ODD || rule == STN_ODD_FACE) *(i == n - 1 ? &found.entry_sign : &found.sign) *= -1;
     if (rule != STN_PERIODIC) i = stn_max_i64(-far, stn_min_i64(i, far));
     if (rule == STN_PERIODIC)
       i = stn_mod_i64(i, n);
@@ -130,7 +131,7 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
 }
 
 STN_INLINE stn_found stn_look_up(int64_t i, int64_t n, int low, int high, int staggered) {
-  const stn_found inside = {i, 1, 0};
+  const stn_found inside = {i, 1, 0, 1};
   if (i >= 0 && i < n - staggered) return inside;
   return stn_look_outside(i, n, low, high, staggered);
 }

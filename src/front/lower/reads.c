@@ -33,6 +33,10 @@ static const Expr *side_value(Context *ctx, const Field *field, Rule rule) {
   return expr_cast(ctx, field->type, rule.value ? expr_param(ctx, rule.value) : expr_integer(ctx, 0));
 }
 
+static const Expr *times_sign(Context *ctx, const Expr *sign, const Expr *value) {
+  return expr_binary(ctx, OP_MUL, expr_cast(ctx, value->type, sign), value);
+}
+
 // Applies one axis's rules to `inner`, the value that the later axes give at the resolved index.
 static const Expr *apply_rules(Context *ctx, const Field *field, int d, const Expr *index,
                                const Expr *inner) {
@@ -45,8 +49,7 @@ static const Expr *apply_rules(Context *ctx, const Field *field, int d, const Ex
     inner = expr_where(ctx, expr_truth(ctx, ending), outside, inner);
   }
   if (!has_rule(field, d, RULE_ODD) && !has_rule(field, d, RULE_ODD_FACE)) return inner;
-  return expr_binary(ctx, OP_MUL, expr_cast(ctx, inner->type, look_up(ctx, field, d, index, LOOKUP_SIGN)),
-                     inner);
+  return times_sign(ctx, look_up(ctx, field, d, index, LOOKUP_SIGN), inner);
 }
 
 // A halo holds stored values, so it cannot hold the negative of a narrow integer.
@@ -72,6 +75,9 @@ const Expr *read_entry(Lowering *l, Field *field, int level, const Expr *const *
     if (stored[d]->kind == EXPR_ENTRY && field->axes[d]->kind == AXIS_TIME) stored[d] = stored[d]->args[0];
   }
   const Expr *value = expr_read(l->ctx, field, level, stored);
+  for (int d = 0; d < field->rank; d++)
+    if (general[d] && field_mirrors_last(field, d) && field->rules[d][HIGH].kind == RULE_ODD)
+      value = times_sign(l->ctx, look_up(l->ctx, field, d, indices[d], LOOKUP_ENTRY_SIGN), value);
   for (int d = field->rank - 1; d >= 0; d--)
     if (general[d]) value = apply_rules(l->ctx, field, d, indices[d], value);
   return value;
