@@ -78,7 +78,8 @@ void print_nest_info(Text *out, const Unit *unit, int index, const Backend *back
     text_line(out, ".scalar_count = %d, .scalar_types = (const stn_type[]){%s},", elemental->scalars.count,
               text_string(&types));
   text_line(out, ".operations = %d, .bytes = %d,%s%s", elemental->operations, elemental->bytes,
-            nest->threaded ? " .threaded = true," : "", nest->blocked ? " .blocked = true," : "");
+            nest->threaded ? " .threaded = true," : "",
+            nest->blocked ? format(ctx, " .blocked = true, .window = %d,", elemental->window) : "");
   print_placing(out, unit->program, elemental);
   backend->print_nest_members(out, elemental);
   out->indent--;

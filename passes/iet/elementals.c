@@ -259,6 +259,7 @@ Elemental *outline_nest(const Emitter *host, const Stmt *s, const char *kernel) 
       global_name(em.globals, "nest_", format(ctx, "%s_%s", kernel, first_target(&em.accesses)));
   elemental->operations = operations_per_iteration(ctx, nest->body);
   elemental->bytes = bytes_per_iteration(&em.accesses, nest);
+  elemental->window = window_bytes(&em.accesses, nest);
   name_dimensions(&em);
   name_buffers(&em);
   for (int g = 0; g < MOST_GRID; g++) {

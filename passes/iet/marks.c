@@ -10,7 +10,7 @@ void cse(Program *program, const PassOptions *options) {
 void block(Program *program, const PassOptions *options) {
   const NestList nests = program_nests(program);
   EACH (i, nests)
-    nests.items[i].stmt->nest->blocked = !options->on_device && nests.items[i].stmt->nest->rank > 1;
+    nests.items[i].stmt->nest->blocked = !options->on_device && nests.items[i].stmt->nest->rank > 2;
 }
 
 // A second copy of the body is worth compiling only where it runs many times.

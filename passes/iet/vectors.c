@@ -63,32 +63,8 @@ static Code lane_by_lane(Emitter *em, const Expr *e) {
   return (Code){name, ATOM};
 }
 
-// A scalar function of vector operands.
-static Code map_lanes(Emitter *em, const Expr *e) {
-  Code operands[2] = {0};
-  const char *result = NULL;
-  for (int i = 0; i < e->count; i++) {
-    const char *value = emit_text(em, e->args[i], FORM_VECTOR, 0);
-    result = declare_lanes(em);
-    add_call(em, vector_function(em, "to_lanes"), 2, (const char *[]){result, value});
-    operands[i] = (Code){format(em->ctx, "%s[lane]", result), ATOM};
-  }
-  Node loop = lane_loop(em);
-  enter_scope(em, &loop.body, 0);
-  add_node(em, (Node){.kind = NODE_ASSIGN,
-                      .name = operands[e->count - 1].text,
-                      .value = scalar_operation(em, e, operands).text});
-  leave_scope(em);
-  add_node(em, loop);
-  return apply(em, "from_lanes", result);
-}
-
 static bool is_arithmetic(Op op) {
   return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG;
-}
-
-static bool has_vector_form(Op op) {
-  return is_arithmetic(op) || op == OP_ABS || op == OP_MIN || op == OP_MAX || op == OP_SQRT;
 }
 
 Code vector_operation(Emitter *em, Op op, const Code *operands) {
@@ -124,7 +100,6 @@ static bool compares_vectors(const Emitter *em, const Expr *e) {
 
 static Code make_operation(Emitter *em, const Expr *e) {
   if (e->op == OP_WHERE) return select_lanes(em, e->args[0], e->args[1], e->args[2]);
-  if (!has_vector_form(e->op)) return map_lanes(em, e);
   Code operands[2] = {0};
   for (int i = 0; i < e->count; i++)
     operands[i] =

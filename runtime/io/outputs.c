@@ -24,9 +24,11 @@ static int cannot_write(stn_model *model, const stn_transfer *transfer) {
 }
 
 int stn_check_outputs(stn_model *model, const stn_command *command) {
-  for (int i = 0; i < command->output_count; i++)
-    if (command->outputs[i].path && !stn_atomic_can_write(command->outputs[i].path))
-      return cannot_write(model, &command->outputs[i]);
+  for (const stn_transfer *out = command->outputs; out < command->outputs + command->output_count; out++) {
+    const char *obstacle = out->option == STN_OPTION_PLOT ? stn_plot_obstacle() : NULL;
+    if (obstacle) return stn_fail(model, STN_ERROR_FILE, "--plot needs libpng: %s", obstacle);
+    if (out->path && !stn_atomic_can_write(out->path)) return cannot_write(model, out);
+  }
   return command->save && !stn_can_fill_folder(command->save) ? stn_cannot_save(model, command->save)
                                                               : STN_OK;
 }

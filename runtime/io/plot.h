@@ -18,4 +18,7 @@ bool stn_draw(stn_plot *plot, const stn_section *cut);
 // Draws a section as a PNG file. False, with errno set, on failure.
 bool stn_write_plot(FILE *stream, const stn_section *cut);
 
+// Why no picture can be written, or NULL if one can.
+const char *stn_plot_obstacle(void);
+
 #endif

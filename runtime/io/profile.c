@@ -1,6 +1,8 @@
 #include "io/profile.h"
 
 #include <inttypes.h>
+
+#include "tuning/tuning.h"
 #include <string.h>
 
 static double billions_a_second(double count, double seconds) {
@@ -34,7 +36,10 @@ void stn_print_profile(FILE *stream, const stn_model *model, double seconds) {
   }
   fprintf(stream, "%-*s %10.6f s %9.3f GPts/s\n", name_width + 2 + where_width, "total", seconds,
           billions_a_second(most_iterations, seconds));
-  fprintf(stream, "deepest tile: %d steps\n", model->deepest_tile > 1 ? model->deepest_tile : 1);
+  fprintf(stream, "deepest tile: %d steps", model->deepest_tile > 1 ? model->deepest_tile : 1);
+  for (int i = 0; model->tile_in_use[0] && i < stn_tile_length(model->program); i++)
+    fprintf(stream, "%s%" PRId64, i ? "," : ", last with --tile ", model->tile_in_use[i]);
+  fputc('\n', stream);
   fprintf(stream, "device: %" PRId64 " bytes to it, %" PRId64 " bytes from it\n", model->bytes_to_device,
           model->bytes_from_device);
 }

@@ -5,8 +5,7 @@
 
 enum {
   LEAST_SHARED_WORK = 60000, // operations; less is done before a second thread has started
-  BLOCKS_PER_THREAD = 4,
-  ROWS_IN_FLIGHT = 24 // of all its streams, for each row of a block, while a stencil passes over it
+  BLOCKS_PER_THREAD = 4
 };
 
 // Blocks along one dimension.
@@ -53,22 +52,11 @@ static int next_divisible(const Blocks *blocks, int d) {
   return -1;
 }
 
-// The planes that a stencil keeps coming back to should stay in a core's own cache.
-static stn_index pieces_for_cache(const Blocks *blocks, int d, stn_index cache) {
-  const stn_nest *nest = blocks->job->nest;
-  if (!nest->blocked || d < 0) return 1;
-  double bytes = (double)(nest->bytes + 2 * ROWS_IN_FLIGHT);
-  for (int inner = d; inner < nest->rank; inner++) bytes *= (double)extent(blocks, inner);
-  return (stn_index)fmin(ceil(bytes / (double)cache), (double)extent(blocks, d));
-}
-
-static void plan_blocks(Blocks *blocks, int threads, stn_index cache) {
+static void plan_blocks(Blocks *blocks, int threads) {
   const int outer = next_divisible(blocks, -1), inner = outer < 0 ? -1 : next_divisible(blocks, outer);
   const stn_index wanted = threads > 1 ? (stn_index)threads * BLOCKS_PER_THREAD : 1;
-  const stn_index for_cache = pieces_for_cache(blocks, inner, cache);
-  blocks->outer = cut_into(blocks, outer, (wanted + for_cache - 1) / for_cache);
-  blocks->inner = cut_into(blocks, inner,
-                           stn_max_i64(for_cache, (wanted + blocks->outer.count - 1) / blocks->outer.count));
+  blocks->outer = cut_into(blocks, outer, wanted);
+  blocks->inner = cut_into(blocks, inner, (wanted + blocks->outer.count - 1) / blocks->outer.count);
 }
 
 static void narrow(stn_box *box, const Cut *cut, stn_index number) {
@@ -102,7 +90,7 @@ void stn_run_in_blocks(stn_model *model, const stn_job *job) {
   } else {
     Blocks blocks = {.model = model, .job = job, .hull = hull};
     const int threads = stn_threads_for(model, nest);
-    plan_blocks(&blocks, threads, ((const stn_scheduler *)model->backend_state)->caches.near);
+    plan_blocks(&blocks, threads);
     if (threads > 1 && blocks.outer.count * blocks.inner.count > 1)
       model->program->team(threads, take_blocks, &blocks);
     else

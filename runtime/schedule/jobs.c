@@ -92,6 +92,27 @@ static void run_box(const stn_job *job, stn_box box) {
   (nest->run_whole ? nest->run_whole : nest->run)(&job->call, &box);
 }
 
+// The second level of blocks: while a stencil moves through a box's planes, the rows that it keeps coming
+// back to stay in the core's own cache.
+static void run_blocks(const stn_model *model, const stn_job *job, stn_box box) {
+  enum { LEAST_ROWS = 8 };
+  const stn_nest *nest = job->nest;
+  const int across = nest->rank - 2;
+  if (!nest->blocked || across < 1 || nest->ordered[across] ||
+      box.last[across - 1] - box.first[across - 1] < nest->brick[across - 1]) {
+    run_box(job, box);
+    return;
+  }
+  const stn_index cache = ((const stn_scheduler *)model->backend_state)->caches.near, last = box.last[across];
+  const stn_index row_bytes = (box.last[across + 1] - box.first[across + 1] + 1) * (nest->window + 1);
+  const stn_index rows =
+      stn_round_up(stn_max_i64(cache * 3 / 4 / row_bytes, LEAST_ROWS), nest->brick[across]);
+  for (; box.first[across] <= last; box.first[across] = box.last[across] + 1) {
+    box.last[across] = stn_min_i64((box.first[across] & -(stn_index)nest->brick[across]) + rows - 1, last);
+    run_box(job, box);
+  }
+}
+
 void stn_refresh_box(const stn_model *model, const stn_job *job, int access, const stn_box *written) {
   const stn_access *own = &job->nest->accesses[access];
   const stn_index first = own->slot < 0 ? 0 : job->call.scalars[own->slot].i64;
@@ -118,7 +139,7 @@ void stn_run_within(const stn_model *model, const stn_job *job, const stn_box *w
   for (int i = 0; i < job->box_count; i++) {
     stn_box box = job->boxes[i];
     if (!stn_meet_boxes(&box, within, job->nest->rank)) continue;
-    run_box(job, box);
+    run_blocks(model, job, box);
     for (int a = 0; refresh && a < job->nest->access_count; a++)
       if (job->nest->accesses[a].local) stn_refresh_written(model, job, a, &box);
   }

@@ -34,6 +34,13 @@ static const char *const NATIVE_FLAGS[] = {
 #endif
 };
 
+// stencilc/vector.h calls glibc's vector functions where there are any.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define MATH_LIBRARIES "-lmvec,-lm"
+#else
+#define MATH_LIBRARIES "-lm"
+#endif
+
 // The lines of /proc/cpuinfo that -march=native depends on, on x86, Arm and POWER.
 static const char *const PROCESSOR_KEYS[] = {"model", "flags", "Features", "CPU part", "cpu\t"};
 
@@ -62,13 +69,11 @@ static void add_required_flags(Context *ctx, StringList *flags, const CompileOpt
   if (target->option) PUSH(ctx, *flags, target->option);
   PUSH(ctx, *flags, format(ctx, "-I%s/include", install_folder(ctx)));
   PUSH(ctx, *flags, format(ctx, "-L%s", folder_of(ctx, runtime_library(ctx))));
-  PUSH(ctx, *flags, "-Wl,-u,stn_run,-u,stn_save,-u,stn_load");
+  PUSH(ctx, *flags, "-Wl,-u,stn_run,-u,stn_main");
   if (target->symbol) PUSH(ctx, *flags, format(ctx, "-Wl,-u,%s", target->symbol));
-  if (options->with_main) PUSH(ctx, *flags, "-Wl,-u,stn_main");
   PUSH(ctx, *flags, "-lstencilc");
   if (target->library) PUSH(ctx, *flags, target->library);
-  if (options->with_main) PUSH(ctx, *flags, "-lpng");
-  PUSH(ctx, *flags, "-Wl,--push-state,--no-as-needed,-lm,--pop-state");
+  PUSH(ctx, *flags, "-Wl,--push-state,--no-as-needed," MATH_LIBRARIES ",--pop-state");
 }
 
 // Escapes as pkg-config does, for make and for `eval`.

@@ -186,6 +186,18 @@ int bytes_per_iteration(const Accesses *accesses, const Nest *nest) {
   return bytes;
 }
 
+int window_bytes(const Accesses *accesses, const Nest *nest) {
+  int bytes = 0;
+  for (int i = 0; nest->rank > 2 && i < accesses->buffers.count; i++) {
+    const Access *access = accesses->buffers.items[i];
+    const int d = field_dimension(access->field, nest->dimensions[nest->rank - 3].var->axis);
+    if (d < 0 || (nest_vars(nest) & ~use(access, 0)->vars)) continue;
+    const Reach reach = access_reach(access, d);
+    bytes += (reach.high - reach.low + 2) * TYPES[access->field->type].bytes;
+  }
+  return bytes;
+}
+
 int operations_per_iteration(Context *ctx, StmtList body) {
   Graph graph = {0};
   const StmtList all = all_statements(ctx, body);

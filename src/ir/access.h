@@ -58,6 +58,9 @@ Reach access_reach(const Access *access, int dimension);
 // The bytes that one iteration moves if each buffer passes through the cache once.
 int bytes_per_iteration(const Accesses *accesses, const Nest *nest);
 
+// The bytes that a nest holds for each point of a plane while it moves through the planes of a 3-D box.
+int window_bytes(const Accesses *accesses, const Nest *nest);
+
 // The arithmetic of one iteration, in additions.
 int operations_per_iteration(Context *ctx, StmtList body);
 

@@ -62,7 +62,7 @@ typedef struct {
   const char *bounds[MOST_RANK][2];
   const char *brick[MOST_RANK];  // iterations in one vector along each dimension; NULL for one
   int anchor_offsets[MOST_GRID]; // scalars, or -1
-  int operations, bytes;
+  int operations, bytes, window;
   NodeList body;
 } Elemental;
 

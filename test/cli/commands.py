@@ -191,7 +191,7 @@ class Flags(InFolder):
 
     def test_main_takes_the_run_options(self) -> None:
         self.stencilc("model.stn -o out.c --main")
-        self.call("cc", "-Wl,--as-needed", *shlex.split(self.stencilc("flags --main")), "out.c", "-o", "program")
+        self.call("cc", "-Wl,--as-needed", *shlex.split(self.stencilc("flags")), "out.c", "-o", "program")
         self.assertEqual(self.call("./program", "--set", "gain=2", "--print", "total"), "total = 20\n")
 
     def test_the_compiler_works_when_moved_or_linked(self) -> None:

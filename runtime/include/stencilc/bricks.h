@@ -13,6 +13,13 @@
 #endif
 #endif
 
+// The functions that have a vector form named stn_vNAME_TYPE, by their number of operands.
+// clang-format off
+#define STN_TRANSCENDENTALS(ONE, TWO)                                                                        \
+  ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh) ONE(tanh)                     \
+  ONE(exp) ONE(log) ONE(log10) ONE(erf) TWO(pow) TWO(atan2)
+// clang-format on
+
 // Folds are powers of two.
 STN_INLINE stn_index stn_brick_start(stn_index index, int fold) { return index & -(stn_index)fold; }
 STN_INLINE stn_index stn_brick_of(stn_index index, int fold) { return stn_brick_start(index, fold) / fold; }

@@ -11,7 +11,6 @@
   STN_INLINE real##n stn_load_##T(global const real *brick) { return *(global const real##n *)brick; }       \
   STN_INLINE real##n stn_unaligned_##T(global const real *entries) { return vload##n(0, entries); }          \
   STN_INLINE real##n stn_from_lanes_##T(const real *lanes) { return vload##n(0, lanes); }                    \
-  STN_INLINE void stn_to_lanes_##T(real *lanes, real##n value) { vstore##n(value, 0, lanes); }               \
   STN_INLINE real##n stn_select_##T(integer##n mask, real##n a, real##n b) { return mask ? a : b; }          \
   STN_INLINE real##n stn_vabs_##T(real##n a) { return fabs(a); }                                             \
   STN_INLINE real##n stn_vsqrt_##T(real##n a) { return sqrt(a); }                                            \
@@ -54,7 +53,23 @@ STN_INLINE void stn_store_lanes_f32(global float *brick, float4 value, int4 insi
   if (inside.w) brick[3] = value.w;
 }
 
+// clang-format off
+#define STN_DEFINE_FUNCTIONS(vector, T, ONE, TWO)                                                            \
+  STN_TRANSCENDENTALS(ONE, TWO) ONE(floor) ONE(ceil) ONE(round)                                              \
+  STN_INLINE vector stn_vsign_##T(vector a) { return a != a ? a : sign(a); }                                 \
+  STN_INLINE vector stn_vidiv_##T(vector a, vector b) { return floor(a / b); }                               \
+  STN_INLINE vector stn_vmod_##T(vector a, vector b) {                                                       \
+    const vector rest = fmod(a, b), zero = 0;                                                                \
+    return (rest != zero) & ((rest < zero) != (b < zero)) ? rest + b : rest;                                 \
+  }
+// clang-format on
+
+#define STN_F32_1(name)                                                                                      \
+  STN_INLINE float4 stn_v##name##_f32(float4 a) { return name(a); }
+#define STN_F32_2(name)                                                                                      \
+  STN_INLINE float4 stn_v##name##_f32(float4 a, float4 b) { return name(a, b); }
 STN_DEFINE_VECTORS(float, int, 4, f32, (0, 1, 2, 3))
+STN_DEFINE_FUNCTIONS(float4, f32, STN_F32_1, STN_F32_2)
 
 #ifdef cl_khr_fp64
 STN_INLINE double2 stn_slide_f64(double2 a, double2 b, int by) { return (double2)(a.y, b.x); }
@@ -64,7 +79,12 @@ STN_INLINE void stn_store_lanes_f64(global double *brick, double2 value, long2 i
   if (inside.y) brick[1] = value.y;
 }
 
+#define STN_F64_1(name)                                                                                      \
+  STN_INLINE double2 stn_v##name##_f64(double2 a) { return name(a); }
+#define STN_F64_2(name)                                                                                      \
+  STN_INLINE double2 stn_v##name##_f64(double2 a, double2 b) { return name(a, b); }
 STN_DEFINE_VECTORS(double, long, 2, f64, (0, 1))
+STN_DEFINE_FUNCTIONS(double2, f64, STN_F64_1, STN_F64_2)
 #endif
 
 #endif

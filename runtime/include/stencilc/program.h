@@ -191,6 +191,7 @@ typedef struct {
   const stn_access *accesses;
   const stn_type *scalar_types;
   int operations, bytes; // for each iteration
+  int window;            // bytes that it holds for each point of a plane while it moves to the next
   bool threaded, blocked;
   stn_placing placing;
   int list, grid_rank;

@@ -1,5 +1,6 @@
 // The vector functions for one real type. vector.h includes this once for each, with these macros set:
-// STN_REAL, STN_INTEGER (of the same size), STN_TYPED, STN_FOLD_X, STN_FOLD_Y and STN_PACKED.
+// STN_REAL, STN_INTEGER (of the same size), STN_TYPED, STN_FOLD_X, STN_FOLD_Y, STN_PACKED, STN_MATH and
+// perhaps STN_VECTOR_ABI.
 #ifdef STN_REAL
 
 #define STN_LANES (STN_FOLD_X * STN_FOLD_Y)
@@ -19,9 +20,6 @@ STN_INLINE STN_VECTOR STN_TYPED(unaligned)(const STN_REAL *entries) {
 }
 
 STN_INLINE STN_VECTOR STN_TYPED(from_lanes)(const STN_REAL *lanes) { return STN_TYPED(unaligned)(lanes); }
-STN_INLINE void STN_TYPED(to_lanes)(STN_REAL *lanes, STN_VECTOR value) {
-  memcpy(lanes, &value, sizeof value);
-}
 
 STN_INLINE STN_VECTOR STN_TYPED(select)(STN_MASK mask, STN_VECTOR a, STN_VECTOR b) {
   return (STN_VECTOR)((mask & (STN_MASK)a) | (~mask & (STN_MASK)b));
@@ -41,15 +39,48 @@ STN_INLINE STN_VECTOR STN_TYPED(vmax)(STN_VECTOR a, STN_VECTOR b) {
 
 // The instruction is named because the C function must set errno, which keeps it scalar.
 STN_INLINE STN_VECTOR STN_TYPED(vsqrt)(STN_VECTOR a) {
-#if defined(__AVX__)
+#if defined(STN_IN_X86_REGISTER) && defined(__AVX__)
   __asm__("vsqrt" STN_PACKED " %0, %0" : "+v"(a));
-#elif defined(__SSE2__)
+#elif defined(STN_IN_X86_REGISTER)
   __asm__("sqrt" STN_PACKED " %0, %0" : "+x"(a));
 #else
   STN_EACH_LANE(lane) a[lane] = (STN_REAL)sqrt(a[lane]);
 #endif
   return a;
 }
+
+#define STN_BY_LANE_1(name, scalar)                                                                          \
+  STN_INLINE STN_VECTOR STN_TYPED(v##name)(STN_VECTOR a) {                                                   \
+    STN_EACH_LANE(lane) a[lane] = scalar(a[lane]);                                                           \
+    return a;                                                                                                \
+  }
+#define STN_BY_LANE_2(name, scalar)                                                                          \
+  STN_INLINE STN_VECTOR STN_TYPED(v##name)(STN_VECTOR a, STN_VECTOR b) {                                     \
+    STN_EACH_LANE(lane) a[lane] = scalar(a[lane], b[lane]);                                                  \
+    return a;                                                                                                \
+  }
+
+STN_BY_LANE_1(sign, STN_TYPED(sign))
+STN_BY_LANE_1(floor, STN_MATH(floor))
+STN_BY_LANE_1(ceil, STN_MATH(ceil))
+STN_BY_LANE_1(round, STN_MATH(round))
+STN_BY_LANE_2(mod, STN_TYPED(mod))
+STN_BY_LANE_2(idiv, STN_TYPED(idiv))
+
+// glibc has these functions for whole vectors, under the names of the x86-64 vector ABI. -lm links them.
+#ifdef STN_VECTOR_ABI
+#define STN_FUNCTION_1(name)                                                                                 \
+  STN_VECTOR STN_TYPED(v##name)(STN_VECTOR) __asm__(STN_VECTOR_ABI "v_" STN_TEXT(STN_MATH(name)))            \
+      __attribute__((const, nothrow));
+#define STN_FUNCTION_2(name)                                                                                 \
+  STN_VECTOR STN_TYPED(v##name)(STN_VECTOR, STN_VECTOR) __asm__(                                             \
+      STN_VECTOR_ABI "vv_" STN_TEXT(STN_MATH(name))) __attribute__((const, nothrow));
+#else
+#define STN_FUNCTION_1(name) STN_BY_LANE_1(name, STN_MATH(name))
+#define STN_FUNCTION_2(name) STN_BY_LANE_2(name, STN_MATH(name))
+#endif
+
+STN_TRANSCENDENTALS(STN_FUNCTION_1, STN_FUNCTION_2)
 
 // Each lane's place along an axis that has `fold` entries in a brick, `step` lanes apart.
 STN_INLINE STN_MASK STN_TYPED(places)(int fold, int step) {
@@ -105,14 +136,22 @@ STN_INLINE STN_VECTOR STN_TYPED(fetch)(const STN_REAL *start, int paged, const i
   return STN_TYPED(load)(start + (paged ? stn_paged(pages, at) : at));
 }
 
+// A brick that several shuffles use is loaded once. Left alone, gcc loads it again for each.
+STN_INLINE STN_VECTOR STN_TYPED(held)(STN_VECTOR brick) {
+#if defined(STN_IN_X86_REGISTER) && !defined(__clang__)
+  __asm__("" : "+v"(brick));
+#endif
+  return brick;
+}
+
 // The brick `shift` entries from the one at `at`, along an axis on which bricks are `stride` apart.
 STN_INLINE STN_VECTOR STN_TYPED(along)(const STN_REAL *start, int paged, const int32_t *pages, stn_index at,
                                        stn_index stride, int shift, int fold) {
   at += stn_brick_of(shift, fold) * stride;
-  const STN_VECTOR near = STN_TYPED(fetch)(start, paged, pages, at);
+  const STN_VECTOR near = STN_TYPED(held)(STN_TYPED(fetch)(start, paged, pages, at));
   if (shift % fold == 0) return near;
-  return STN_TYPED(slide)(near, STN_TYPED(fetch)(start, paged, pages, at + stride), shift & (fold - 1), fold,
-                          1);
+  const STN_VECTOR far = STN_TYPED(held)(STN_TYPED(fetch)(start, paged, pages, at + stride));
+  return STN_TYPED(slide)(near, far, shift & (fold - 1), fold, 1);
 }
 
 STN_INLINE STN_VECTOR STN_TYPED(across)(const STN_REAL *start, int paged, const int32_t *pages, stn_index at,
@@ -151,6 +190,12 @@ STN_INLINE stn_index STN_TYPED(folded)(stn_index x, stn_index y, stn_index x_str
          (x & (STN_FOLD_X - 1)) * STN_FOLD_Y + (y & (STN_FOLD_Y - 1));
 }
 
+#undef STN_FUNCTION_2
+#undef STN_FUNCTION_1
+#undef STN_BY_LANE_2
+#undef STN_BY_LANE_1
+#undef STN_VECTOR_ABI
+#undef STN_MATH
 #undef STN_EACH_LANE
 #undef STN_MASK
 #undef STN_VECTOR
