@@ -8,7 +8,7 @@
 enum {
   DEEPEST = 48,
   LONGEST_RUN = 24 << 10, // bytes of a row in one tile; hardware prefetchers need long runs to pay off
-  LEAST_CALL = 8 << 10,   // iterations, so that a call's overhead is lost in its work
+  LEAST_CALL = 16 << 10,  // iterations, so that a call's overhead is lost in its work
   TASKS_PER_THREAD = 2
 };
 
@@ -66,7 +66,7 @@ static void set_planes(const Problem *problem, stn_tile_shape *shape) {
   const stn_grid *grid = &problem->batch->grid;
   double plane = 1;
   for (int g = 1; g < grid->rank; g++) plane *= side(problem, shape, g);
-  const double enough = (grid->rank == 1 ? 1 : 4) * (double)LEAST_CALL / plane;
+  const double enough = (double)LEAST_CALL / plane;
   shape->size[0] =
       stn_round_up((stn_index)ceil(fmin(enough, (double)grid->axes[0].size / 16)), grid->axes[0].granule);
 }
@@ -99,8 +99,9 @@ static stn_tile_shape best_shape(const Problem *problem) {
 }
 
 static stn_tile_shape default_shape(const stn_batch *batch, stn_caches caches, int threads) {
-  // A virtual machine reports all of a cache that it shares with others.
-  const double share = fmin(0.6 * (double)caches.far / threads, 12 << 20);
+  // Measured: a tile does best a little past its share, because what it drops first is what it uses last.
+  // The cap is for virtual machines, which report all of a cache that they share with others.
+  const double share = fmin(1.25 * (double)caches.far / threads, 24 << 20);
   Problem problem = {.batch = batch, .cache = (double)caches.near + share, .threads = threads};
   for (int j = 0; j < batch->count; j++)
     for (int g = 0; g < batch->grid.rank; g++)
