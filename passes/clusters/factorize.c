@@ -5,15 +5,16 @@
 #include "passes/clusters/linear.h"
 #include "passes/clusters/variation.h"
 
-enum { MOST_COEFFICIENTS = 5, MOST_TERMS = 512 };
+enum { MOST_COEFFICIENTS = 5, MOST_TERMS = 512, DEEPEST_VALUE = 400 };
 
 typedef struct {
   Rewriter rewriter;
   Context *ctx;
   Variation *variation;
   Graph graph;
-  Map products; // of values that do not vary in time
-  Map expanded; // the sums that invariant bases stand for
+  Map shared_divisors; // those of several quotients, which then multiply by one inverse
+  Map products;        // of values that do not vary in time
+  Map expanded;        // the sums that invariant bases stand for
 } Factorizer;
 
 static const Product ONE = {.number = 1};
@@ -231,6 +232,10 @@ static void add_terms(Factorizer *f, Sum *sum, const Expr *e, const Product *sca
     return;
   } else if (add_product(f, sum, e, scale)) {
     return;
+  } else if (e->op == OP_DIV && map_get_pointer(&f->shared_divisors, e->args[1])) {
+    const Expr *inverse =
+        expr_binary(f->ctx, OP_DIV, expr_real(f->ctx, e->type, 1), rewrite(&f->rewriter, e->args[1]));
+    term.value = expr_binary(f->ctx, OP_MUL, rewrite(&f->rewriter, e->args[0]), inverse);
   } else {
     term.value = rewrite_operands(&f->rewriter, e);
   }
@@ -259,7 +264,20 @@ static void factorize_nest(Site *site) {
   Factorizer f = {.ctx = ctx, .variation = &site->variation, .graph = graph_of_values(ctx, *equations)};
   f.rewriter = (Rewriter){.ctx = ctx, .replace = reassociate, .data = &f};
   if (!site->variation.nest->rank) return;
-  EACH (i, *equations) equations->items[i].value = rewrite(&f.rewriter, equations->items[i].value);
+  Map divisors = {0};
+  EACH (i, f.graph.nodes) {
+    const Expr *e = f.graph.nodes.items[i];
+    if (expr_is_op(e, OP_DIV) && !map_add_pointer(ctx, &divisors, e->args[1]))
+      (void)map_add_pointer(ctx, &f.shared_divisors, e->args[1]);
+  }
+  EACH (i, *equations) {
+    const Expr **value = &equations->items[i].value;
+    if ((*value)->depth <= DEEPEST_VALUE)
+      *value = rewrite(&f.rewriter, *value);
+    else
+      program_remark(site->program, "factorize", site->list->items[site->at]->pos,
+                     "declined: operations are nested more than %d deep", DEEPEST_VALUE);
+  }
 }
 
 void factorize(Program *program, const PassOptions *options) {

@@ -3,7 +3,7 @@
 // simultaneous.
 #include "passes/passes.h"
 
-enum { FARTHEST_MOVE = 16, MOST_EQUATIONS = 64, LARGEST_CLUSTER = 4000 };
+enum { FARTHEST_MOVE = 16, MOST_EQUATIONS = 64, LARGEST_CLUSTER = 4000, DEEPEST_VALUE = 100 };
 
 static bool only_at(ExprList uses, const Expr *entry) {
   EACH (i, uses)
@@ -43,7 +43,10 @@ static void merge(Context *ctx, EquationList *first, Stmt *second) {
 // Bounds the depth of forwarded values, and the time that a C compiler takes over a cluster.
 static bool has_room(Context *ctx, const EquationList *equations) {
   Graph graph = {0};
-  EACH (i, *equations) graph_add(ctx, &graph, equations->items[i].value);
+  EACH (i, *equations) {
+    if (equations->items[i].value->depth > DEEPEST_VALUE) return false;
+    graph_add(ctx, &graph, equations->items[i].value);
+  }
   return equations->count < MOST_EQUATIONS && graph.nodes.count < LARGEST_CLUSTER;
 }
 

@@ -182,7 +182,8 @@ static void hoist_from_nest(Site *site) {
 
 static void insert_derivations(Program *program, StmtList *list, Stmt *loop, void *data) {
   const Hoisting *hoisting = data;
-  for (int at = list->count - 1; !loop && at >= 0; at--) {
+  (void)loop;
+  for (int at = list->count - 1; at >= 0; at--) {
     const StmtList *derivations = map_get_pointer(&hoisting->derivations, list->items[at]);
     for (int i = 0; derivations && i < derivations->count; i++)
       list_insert(program->ctx, list, at + i, derivations->items[i]);

@@ -7,7 +7,7 @@
 typedef struct {
   Context *ctx;
   const Nest *nest;
-  const Accesses *loop; // of the outermost loop around the nest; NULL if there is none
+  const Accesses *loop; // of the loop around the nest; NULL if there is none
   Map invariant, shapes, classes;
 } Variation;
 

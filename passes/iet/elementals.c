@@ -35,18 +35,20 @@ static void name_buffers(Emitter *em) {
 // ---- Assignments
 
 typedef struct {
-  const char *address, *value;
+  const char *address, *value;  // no address if each lane has its own
   const char *condition, *mask; // NULL for none
-  const Field *field;
+  const Expr *target;
 } Pending;
 
 static void add_store(Emitter *em, const Pending *store) {
   Node choice = {.kind = NODE_IF, .condition = store->condition};
   if (store->condition) enter_scope(em, &choice.body, 0);
-  if (em->layout) {
+  if (!store->address) {
+    store_lane_by_lane(em, store->target, store->value, store->mask);
+  } else if (em->layout) {
     // Another thread may be writing the images in a brick's other lanes, or they may lie in the page of
     // zeros.
-    const bool alone = store->mask || field_has_images(store->field);
+    const bool alone = store->mask || field_has_images(store->target->field);
     const char *mask = store->mask ? format(em->ctx, "inside & %s", store->mask) : "inside";
     add_call(em, vector_function(em, alone ? "store_alone" : "store"), 4,
              (const char *[]){store->address, store->value, store->mask ? "1" : "cut", mask});
@@ -69,11 +71,12 @@ static const char *stored_value(Emitter *em, const Equation *equation, bool kept
 
 // With `kept`, no part of the store reads a field when it is at last made.
 static Pending prepare_store(Emitter *em, const Equation *equation, const Expr *guard, bool kept) {
-  Pending store = {.field = equation->target->field, .value = stored_value(em, equation, kept)};
   const Expr *target = equation->target;
+  const bool scattered = em->layout && !is_vector_load(target, em->layout, em->lanes);
+  Pending store = {.target = target, .value = stored_value(em, equation, kept || scattered)};
   for (int d = 0; kept && d < target->count; d++)
     if (target->args[d]->reads) (void)emit_named(em, index_split(target->args[d]).base, FORM_SCALAR);
-  store.address = em->layout ? vector_address(em, target) : scalar_entry(em, target);
+  if (!scattered) store.address = em->layout ? vector_address(em, target) : scalar_entry(em, target);
   if (guard && (guard->vars & em->lanes))
     store.mask = emit_named(em, guard, FORM_MASK);
   else if (guard)

@@ -87,6 +87,7 @@ Code make_scalar(Emitter *em, const Expr *e);
 Code scalar_operation(Emitter *em, const Expr *e, const Code *operands);
 Code make_vector(Emitter *em, const Expr *e);
 Code make_mask(Emitter *em, const Expr *e);
+void store_lane_by_lane(Emitter *em, const Expr *target, const char *value, const char *mask);
 Code vector_operation(Emitter *em, Op op, const Code *operands);
 const char *parenthesised(Context *ctx, Code code, int precedence);
 

@@ -134,6 +134,37 @@ static void round_halo(Layout *layout) {
     for (int side = LOW; side <= HIGH; side++) layout->halo[d][side] = whole_bricks(layout->halo[d][side]);
 }
 
+// The type of all a nest's targets, if that is real and each is at the variable's own index.
+static bool has_real_columns(const Accesses *accesses, const Var *var, Type *type) {
+  *type = TYPE_COUNT;
+  EACH (i, accesses->buffers)
+    EACH (w, accesses->buffers.items[i]->writes) {
+      const Expr *target = accesses->buffers.items[i]->writes.items[w];
+      const int own = field_dimension(target->field, var->axis);
+      if (own < 0 || target->args[own]->kind != EXPR_VAR ||
+          (*type != TYPE_COUNT && *type != target->field->type))
+        return false;
+      *type = target->field->type;
+      for (int d = 0; d < target->count; d++)
+        if (target->args[d]->reads) return false;
+    }
+  return type_is_real(*type);
+}
+
+// A sweep along rows has no neighbours in memory to work on at once. Its lanes are then neighbouring
+// columns, gathered one entry at a time, so that their recurrences overlap.
+static const Layout *across_columns(Context *ctx, const Nest *nest, const Accesses *accesses) {
+  int d = nest->rank - 1;
+  if (d < 1 || !nest->dimensions[d].direction) return NULL;
+  while (d > 0 && nest->dimensions[d].direction) d--;
+  const Var *var = nest->dimensions[d].var;
+  Layout layout = {.kind = LAYOUT_ROWS, .rank = 1, .axes = {var->axis}};
+  if (nest->dimensions[d].direction || !has_real_columns(accesses, var, &layout.type) ||
+      !allows_rows(&layout))
+    return NULL;
+  return lanes_agree(ctx, nest, var->bit) ? NEW(ctx, layout) : NULL;
+}
+
 void vectorize(Program *program, const PassOptions *options) {
   Context *ctx = program->ctx;
   const NestList nests = program_nests(program);
@@ -155,6 +186,8 @@ void vectorize(Program *program, const PassOptions *options) {
           lanes_agree(ctx, nest, lane_vars(nest, layout, kind)))
         nest->vector_layout = layout;
     }
+    if (!nest->vector_layout && !options->on_device)
+      nest->vector_layout = across_columns(ctx, nest, &accesses[i]);
     if (!nest->vector_layout && nests.items[i].loop && nest->rank > 1 && !nest->spread)
       program_remark(
           program, "vectorize", nests.items[i].stmt->pos,

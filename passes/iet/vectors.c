@@ -19,16 +19,6 @@ static const char *declare_lanes(Emitter *em) {
   return name;
 }
 
-static Node lane_loop(const Emitter *em) {
-  const char *condition = format(em->ctx, "lane < %s", lane_count(em));
-  return (Node){.kind = NODE_FOR,
-                .type = "int",
-                .name = "lane",
-                .value = "0",
-                .condition = condition,
-                .step = "lane++"};
-}
-
 // Lanes outside the box take the nearest index inside it, so that they read nothing out of bounds.
 static void declare_lane_index(Emitter *em, int dimension) {
   const Var *var = em->nest->dimensions[dimension].var;
@@ -43,20 +33,46 @@ static void declare_lane_index(Emitter *em, int dimension) {
           format(em->ctx, "stn_lane_index(%s + %s, cut, %s, %s)", brick, offset, bounds[LOW], bounds[HIGH]));
 }
 
-static Code lane_by_lane(Emitter *em, const Expr *e) {
-  const char *lanes = declare_lanes(em), *bricks[MOST_RANK] = {0};
-  Node loop = lane_loop(em);
-  enter_scope(em, &loop.body, 0)->in_lanes = true;
+typedef struct {
+  Node node;
+  const char *bricks[MOST_RANK]; // the variables' names outside it
+} LaneLoop;
+
+static void enter_lanes(Emitter *em, LaneLoop *loop, VarSet vars) {
+  loop->node = (Node){.kind = NODE_FOR, .type = "int", .name = "lane", .value = "0", .step = "lane++"};
+  loop->node.condition = format(em->ctx, "lane < %s", lane_count(em));
+  enter_scope(em, &loop->node.body, 0)->in_lanes = true;
   for (int d = 0; d < em->nest->rank; d++) {
-    bricks[d] = var_name(em, em->nest->dimensions[d].var);
-    if (em->nest->dimensions[d].var->bit & em->lanes & e->vars) declare_lane_index(em, d);
+    loop->bricks[d] = var_name(em, em->nest->dimensions[d].var);
+    if (em->nest->dimensions[d].var->bit & em->lanes & vars) declare_lane_index(em, d);
   }
+}
+
+static void leave_lanes(Emitter *em, const LaneLoop *loop) {
+  for (int d = 0; d < em->nest->rank; d++)
+    *map_pointer_slot(em->ctx, &em->var_names, em->nest->dimensions[d].var) = (void *)loop->bricks[d];
+  leave_scope(em);
+  add_node(em, loop->node);
+}
+
+void store_lane_by_lane(Emitter *em, const Expr *target, const char *value, const char *mask) {
+  LaneLoop loop;
+  enter_lanes(em, &loop, target->vars);
+  Node store = {
+      .kind = NODE_ASSIGN, .name = scalar_entry(em, target), .value = format(em->ctx, "%s[lane]", value)};
+  const char *condition = mask ? format(em->ctx, "inside[lane] & %s[lane]", mask) : "!cut || inside[lane]";
+  Node *choice = add_node(em, (Node){.kind = NODE_IF, .condition = condition});
+  PUSH(em->ctx, choice->body, NEW(em->ctx, store));
+  leave_lanes(em, &loop);
+}
+
+static Code lane_by_lane(Emitter *em, const Expr *e) {
+  const char *lanes = declare_lanes(em);
+  LaneLoop loop;
+  enter_lanes(em, &loop, e->vars);
   const char *value = emit_text(em, e, FORM_SCALAR, 0);
   add_node(em, (Node){.kind = NODE_ASSIGN, .name = format(em->ctx, "%s[lane]", lanes), .value = value});
-  for (int d = 0; d < em->nest->rank; d++)
-    *map_pointer_slot(em->ctx, &em->var_names, em->nest->dimensions[d].var) = (void *)bricks[d];
-  leave_scope(em);
-  add_node(em, loop);
+  leave_lanes(em, &loop);
   const char *name = new_temporary(em);
   declare(em, format(em->ctx, "const %s", vector_function(em, "vector")), name,
           apply(em, "from_lanes", lanes).text);

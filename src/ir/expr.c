@@ -95,6 +95,7 @@ static void derive_properties(Expr *e) {
   for (int i = 0; i < e->count; i++) {
     const Expr *arg = e->args[i];
     e->vars |= i == REDUCE_OPERAND ? arg->vars & ~bound : arg->vars;
+    if (arg->depth >= e->depth) e->depth = arg->depth + 1;
     e->reads |= arg->reads;
     e->loops |= arg->loops;
     e->on_host_var |= arg->on_host_var;

@@ -84,6 +84,7 @@ struct Expr {
   bool reads;       // it reads a field
   bool on_host_var; // it depends on the step, or another variable of the host
   bool loops;       // it holds a reduction or a scan
+  int depth;        // of the graph under it
   int size;         // nodes if it were a tree, up to a limit
   double low, high; // bounds of an integer; infinite for a real, or when it may have wrapped
 };

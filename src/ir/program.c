@@ -73,11 +73,15 @@ EquationList one_equation(Context *ctx, const Expr *target, const Expr *value) {
   return equations;
 }
 
+static Stmt *main_loop(Stmt *s, Stmt *around) {
+  return s->kind == STMT_STEPS || (!around && stmt_is_loop(s)) ? s : around;
+}
+
 static void visit_inside(Program *program, StmtList *list, Stmt *loop, ListVisitor *visit, void *data) {
   EACH (i, *list) {
-    Stmt *s = list->items[i], *outermost = !loop && stmt_is_loop(s) ? s : loop;
-    if (s->body.count) visit_inside(program, &s->body, outermost, visit, data);
-    if (s->otherwise.count) visit_inside(program, &s->otherwise, outermost, visit, data);
+    Stmt *s = list->items[i], *inner = main_loop(s, loop);
+    if (s->body.count) visit_inside(program, &s->body, inner, visit, data);
+    if (s->otherwise.count) visit_inside(program, &s->otherwise, inner, visit, data);
   }
   visit(program, list, loop, data);
 }
@@ -94,10 +98,10 @@ void program_visit_lists(Program *program, ListVisitor *visit, void *data) {
 
 static void collect_nests(Context *ctx, StmtList list, Stmt *loop, NestList *nests) {
   EACH (i, list) {
-    Stmt *s = list.items[i], *outermost = !loop && stmt_is_loop(s) ? s : loop;
+    Stmt *s = list.items[i], *inner = main_loop(s, loop);
     if (s->kind == STMT_NEST) PUSH(ctx, *nests, (PlacedNest){s, loop});
-    collect_nests(ctx, s->body, outermost, nests);
-    collect_nests(ctx, s->otherwise, outermost, nests);
+    collect_nests(ctx, s->body, inner, nests);
+    collect_nests(ctx, s->otherwise, inner, nests);
   }
 }
 
@@ -157,9 +161,7 @@ void list_remove(StmtList *list, int at) {
 EquationList *nest_equations(const Stmt *s) {
   if (s->kind != STMT_NEST || s->nest->body.count != 1 || s->nest->body.items[0]->kind != STMT_ASSIGN)
     return NULL;
-  for (int d = 0; d < s->nest->rank; d++)
-    if (s->nest->dimensions[d].direction) return NULL;
-  return &s->nest->body.items[0]->equations;
+  return nest_is_ordered(s->nest) ? NULL : &s->nest->body.items[0]->equations;
 }
 
 static bool stores_at_vars(const Nest *nest, const Expr *target) {
@@ -192,6 +194,12 @@ int nest_dimension(const Nest *nest, const Expr *index) {
   for (int d = 0; index->kind == EXPR_VAR && d < nest->rank; d++)
     if (nest->dimensions[d].var == index->var) return d;
   return -1;
+}
+
+bool nest_is_ordered(const Nest *nest) {
+  for (int d = 0; d < nest->rank; d++)
+    if (nest->dimensions[d].direction) return true;
+  return false;
 }
 
 VarSet nest_vars(const Nest *nest) {

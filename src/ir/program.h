@@ -162,14 +162,14 @@ static inline bool stmt_is_loop(const Stmt *s) {
 }
 
 // Calls `visit` on a list and on every list inside it, inner lists first, but not inside nests.
-// `loop` is the outermost loop around the list, or NULL.
+// `loop` is the time loop around the list, else the outermost loop, else NULL.
 typedef void ListVisitor(Program *program, StmtList *list, Stmt *loop, void *data);
 void visit_lists(Program *program, StmtList *list, ListVisitor *visit, void *data);
 void program_visit_lists(Program *program, ListVisitor *visit, void *data);
 
 typedef struct {
   Stmt *stmt;
-  Stmt *loop; // the outermost around it, or NULL
+  Stmt *loop; // as for a ListVisitor
 } PlacedNest;
 
 typedef LIST(PlacedNest) NestList;
@@ -195,6 +195,7 @@ EquationList *map_equations(const Stmt *s);
 
 bool same_domain(const Nest *a, const Nest *b);
 int nest_dimension(const Nest *nest, const Expr *index); // whose variable the index is, or -1
+bool nest_is_ordered(const Nest *nest);                  // along some dimension
 VarSet nest_vars(const Nest *nest);
 bool nest_is_pinned(const Nest *nest, int dimension); // to one index
 

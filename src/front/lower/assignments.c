@@ -29,18 +29,12 @@ void equation_restrict(Context *ctx, Equation *equation, const Expr *guard) {
   equation->guard = expr_is(guard, 1) ? NULL : guard;
 }
 
-static bool is_ordered(const Nest *domain) {
-  for (int d = 0; d < domain->rank; d++)
-    if (domain->dimensions[d].direction) return true;
-  return false;
-}
-
 static bool same_buffer(const Expr *a, const Expr *b) { return a->field == b->field && a->level == b->level; }
 
 static bool can_run_together(const Piece *pieces, int count) {
   for (int i = 1; i < count; i++) {
-    if (!same_domain(&pieces[0].domain, &pieces[i].domain) || is_ordered(&pieces[0].domain) ||
-        is_ordered(&pieces[i].domain))
+    if (!same_domain(&pieces[0].domain, &pieces[i].domain) || nest_is_ordered(&pieces[0].domain) ||
+        nest_is_ordered(&pieces[i].domain))
       return false;
     for (int j = 0; j < i; j++)
       if (same_buffer(pieces[i].equation.target, pieces[j].equation.target)) return false;
@@ -78,7 +72,7 @@ static bool is_hazard(const Group *group, int own, const Expr *e) {
     const Expr *target = writer->equation.target;
     const Access *access = access_of(&accesses, target->field, target->level);
     if (!access) continue;
-    if ((i != own && !group->together) || is_ordered(&writer->domain)) return true;
+    if ((i != own && !group->together) || nest_is_ordered(&writer->domain)) return true;
     EACH (r, access->reads)
       if (access->reads.items[r] != target && !in_another_slice(writer, access->reads.items[r])) return true;
   }
@@ -111,7 +105,7 @@ void emit_pieces(Lowering *l, Piece *pieces, int count) {
     // Within one column, stores are simultaneous as they stand.
     for (int i = 0; i < count; i++)
       l->inlining->failed |=
-          is_ordered(&pieces[i].domain) || !same_domain(&pieces[0].domain, &pieces[i].domain);
+          nest_is_ordered(&pieces[i].domain) || !same_domain(&pieces[0].domain, &pieces[i].domain);
     group.together = true;
   }
   EquationList equations = {0};

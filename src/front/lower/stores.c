@@ -196,7 +196,8 @@ static void find_boxes(Builder *b, const Limits *limits) {
     require(b, limits_hold(b->ctx, limits, &b->place, &b->written));
     require(b, limits_hold(b->ctx, region, &b->place, &b->written));
   }
-  bool boxed = true;
+  // Boxes run one after another, which is not the order of the indices.
+  bool boxed = !limits || limits->count == 1 || !nest_is_ordered(&b->piece.domain);
   for (int i = 0; boxed && i < (limits ? limits->count : 1); i++)
     boxed = add_box(b, limits ? limits->items[i] : (SpanList){0});
   if (boxed && expr_is_uniform(b->guard)) b->guard = expr_integer(b->ctx, 1);
