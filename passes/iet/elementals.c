@@ -107,6 +107,8 @@ static void emit_equations(Emitter *em, EquationList equations) {
   LIST(Pending) waiting = {0};
   bool any_waits = false;
   enter_statement(em, roots_of(em->ctx, equations));
+  if (em->layout && em->nest->shares_subexpressions && !em->options->on_device)
+    emit_sums_in_order(em, equations);
   EACH (i, equations) {
     const bool waits = any_waits || is_used_later(em->ctx, equations, i);
     const Pending store = prepare_store(em, &equations.items[i], equations.items[i].guard, waits);

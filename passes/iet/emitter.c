@@ -137,6 +137,13 @@ Code emit(Emitter *em, const Expr *e, Form form) { return emit_value(em, e, form
 
 const char *emit_named(Emitter *em, const Expr *e, Form form) { return emit_value(em, e, form, true).text; }
 
+void emit_held(Emitter *em, const Expr *e) {
+  const char *name = emit_named(em, e, FORM_VECTOR);
+  Node *last = em->scope->body->count ? LAST(*em->scope->body) : NULL;
+  if (last && last->name == name)
+    last->value = format(em->ctx, "%s(%s)", vector_function(em, "held"), last->value);
+}
+
 const char *emit_text(Emitter *em, const Expr *e, Form form, int precedence) {
   return parenthesised(em->ctx, emit(em, e, form), precedence);
 }

@@ -78,6 +78,12 @@ const char *emit_text(Emitter *em, const Expr *e, Form form, int precedence);
 // A name that holds a value.
 const char *emit_named(Emitter *em, const Expr *e, Form form);
 
+// Computes a vector here and now, under a name: the C compiler may not move it down to its use.
+void emit_held(Emitter *em, const Expr *e);
+
+// ordering.c
+void emit_sums_in_order(Emitter *em, EquationList equations);
+
 Code emit_reduction(Emitter *em, const Expr *e, Form form);
 int scalar_index(Emitter *em, const Expr *uniform);
 
