@@ -76,7 +76,7 @@ static void fuse_list(Program *program, StmtList *list, Stmt *loop, void *data) 
   EACH (i, *list) {
     Known own = {.stmt = list->items[i]};
     if (own.stmt->nest) own.accesses = analyse_stmt(ctx, own.stmt);
-    const bool movable = map_equations(own.stmt) && !own.stmt->nest->copies_level;
+    const bool movable = own.stmt->nest && map_equations(own.stmt) && !own.stmt->nest->copies_level;
     Known *partner = movable ? find_partner(ctx, kept.items, kept.count, &own) : NULL;
     if (!partner) {
       PUSH(ctx, kept, own);

@@ -162,8 +162,8 @@ static Product chained(Context *ctx, Type type, Sum sum) {
       sum.items[j - 1] = own;
       sum.items[j] = before;
     }
-  Product total = sum.items[0];
-  for (int i = 1; i < sum.count; i++) total = added(ctx, type, total, sum.items[i]);
+  Product total = {.number = 0};
+  EACH (i, sum) total = i ? added(ctx, type, total, sum.items[i]) : sum.items[i];
   return total;
 }
 

@@ -37,6 +37,7 @@ static const char *stride(Emitter *em, const Expr *read, int dimension) {
 
 // An index in the width of addresses, where the nest's variables allow that.
 static Code index_code(Emitter *em, const Expr *index) {
+  if (!index) return (Code){"0", ATOM};
   if (index->kind == EXPR_VAR && index->vars) return (Code){var_name(em, index->var), ATOM};
   const SplitIndex split = index_split(index);
   if (!split.offset || !split.base || split.base->kind != EXPR_VAR || !split.base->vars)

@@ -106,14 +106,17 @@ static bool is_worth_a_name(const Emitter *em, const Expr *e, Code code, bool ho
   return graph_uses(&em->graph, e) > 1 && (shares || e->size > LARGEST_REPEATED);
 }
 
+static const char *bound_name(const Scope *scope, const void *key, size_t bytes) {
+  const char *name = map_get(&scope->bound, key, bytes);
+  return name || !scope->outer ? name : bound_name(scope->outer, key, bytes);
+}
+
 static Code emit_value(Emitter *em, const Expr *e, Form form, bool named) {
   if (em->nest && form == FORM_SCALAR && expr_is_uniform(e) && e->kind != EXPR_NUMBER)
     return (Code){scalar_name(em, e), ATOM};
   const int key[] = {e->id, (int)form};
-  for (const Scope *scope = em->scope; scope; scope = scope->outer) {
-    const char *name = map_get(&scope->bound, key, sizeof key);
-    if (name) return (Code){name, ATOM};
-  }
+  const char *known = bound_name(em->scope, key, sizeof key);
+  if (known) return (Code){known, ATOM};
   Scope *here = em->scope, *home = scope_for(em, e->vars, form, may_change(em, e));
   em->scope = home;
   Code code = form == FORM_SCALAR   ? make_scalar(em, e)

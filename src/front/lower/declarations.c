@@ -116,7 +116,7 @@ static void lower_coordinates(Lowering *l, const Stored *stored) {
   Context *ctx = l->ctx;
   Axis *points = stored->points;
   const int rank = points->space.count, count = stored->coordinates.count / rank;
-  if (!count) return;
+  if (count < 1) return;
   const Var *var = program_axis_var(l->program, points);
   const Range range = axis_range(ctx, points, NULL);
   if (stored->listed)

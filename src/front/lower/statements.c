@@ -9,7 +9,7 @@ const Var *host_var(Context *ctx, const char *name, int64_t low) {
 }
 
 static char type_letter(const Expr *value) {
-  return value->type == TYPE_U64 ? 'u' : value->type == TYPE_I64 ? 'i' : 'd';
+  return (char)(value->type == TYPE_U64 ? 'u' : value->type == TYPE_I64 ? 'i' : 'd');
 }
 
 void emit_stop_if(Lowering *l, Pos pos, const Expr *condition, const char *text, ExprList values) {

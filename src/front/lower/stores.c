@@ -102,12 +102,13 @@ static void check_fixed_index(Builder *b, const Entry *entry) {
 static const Expr *written_index(Builder *b, Axis *axis, const Place *running, bool *moves) {
   const Entry *entry = entry_for(b->store, axis);
   const bool in_loop = axis->kind == AXIS_TIME && b->l->time_loop, indexed = entry && !entry->last;
-  const Expr *swept = b->outer->swept & axis_bit(axis) ? b->outer->index.along[axis->id] : NULL;
+  const Expr *slice = b->outer->index.along[axis->id];
   const Expr *index = indexed   ? lower_subscript(b->l, entry, b->every, running)
                       : in_loop ? moment_slot(b->ctx, &running->moment, b->every)
-                                : swept;
+                                : slice;
   *moves = !in_loop && (!indexed || !(in_subscripts(b->store) & axis_bit(axis)));
-  if (*moves && indexed && swept) require(b, expr_binary(b->ctx, OP_EQ, index, swept));
+  if (*moves && indexed && (b->outer->swept & axis_bit(axis)))
+    require(b, expr_binary(b->ctx, OP_EQ, index, slice));
   const Range allowed = allowed_range(b, axis, false);
   if (expr_is_uniform(index) && !index->loops && !in_loop && !b->l->inlining &&
       !axis_list_has(b->store->runs, axis))
@@ -317,8 +318,8 @@ Piece lower_store(Lowering *l, const Store *store, const Place *place, bool whol
   if (store->points) run_over_cells(b);
   EACH (i, store->runs) {
     Axis *axis = store->runs.items[i];
-    const bool gathered =
-        axis == store->points && field_dimension(field, axis) < 0 && !(in_subscripts(store) & axis_bit(axis));
+    const bool gathered = store->points && axis == store->points && field_dimension(field, axis) < 0 &&
+                          !(in_subscripts(store) & axis_bit(axis));
     if (!gathered) run_over(b, axis);
   }
   find_target(b);

@@ -38,10 +38,10 @@ const Expr *typed_op(Context *ctx, Op op, const Expr *const *operands, Type real
     if (type_is_real(operands[i]->type)) type = real;
     if (operands[i]->type == TYPE_U64 && type == TYPE_I64) type = TYPE_U64;
   }
-  const Expr *args[3] = {0};
+  const Expr *args[3];
   for (int i = 0; i < count; i++)
     args[i] = i < conditions ? expr_truth(ctx, operands[i]) : expr_cast(ctx, type, operands[i]);
-  const Expr *exponent = op == OP_POW && args[0]->kind != EXPR_NUMBER ? args[1] : NULL;
+  const Expr *exponent = op == OP_POW && count == 2 && args[0]->kind != EXPR_NUMBER ? args[1] : NULL;
   if (exponent && exponent->kind == EXPR_NUMBER && fabs(exponent->real) <= LARGEST_EXPANDED_POWER &&
       exponent->real == floor(exponent->real))
     return whole_power(ctx, args[0], (int)exponent->real);
@@ -49,7 +49,7 @@ const Expr *typed_op(Context *ctx, Op op, const Expr *const *operands, Type real
 }
 
 static const Expr *lower_operation(Lowering *l, const Term *term, const Place *place) {
-  const Expr *operands[3] = {0};
+  const Expr **operands = NEW_ARRAY(l->ctx, const Expr *, term->args.count);
   EACH (i, term->args) operands[i] = lower_term(l, term->args.items[i], place);
   return typed_op(l->ctx, term->op, operands, real_type(term, place));
 }
