@@ -1,6 +1,5 @@
 // Runs a job on a box: main and remainder calls, and the images of what they wrote.
-#include <time.h>
-
+#include "core/state.h"
 #include "schedule/schedule.h"
 
 #if defined(__SSE2__)
@@ -30,11 +29,7 @@ uint64_t stn_enter_nests(const stn_model *model) {
 
 void stn_leave_nests(uint64_t mode) { set_mode(mode); }
 
-double stn_profile_clock(const stn_model *model) {
-  struct timespec now = {0};
-  if (model->profile) clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+double stn_profile_clock(const stn_model *model) { return model->profile ? stn_steady_seconds() : 0; }
 
 void stn_profile_add(const stn_model *model, const stn_nest *nest, double start, int threads) {
   if (!model->profile) return;

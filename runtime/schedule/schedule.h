@@ -47,10 +47,19 @@ typedef struct {
   stn_index near, far; // bytes: a core's own cache, and the one that all share
 } stn_caches;
 
+// A default shape, and what it was chosen for.
+enum { STN_REMEMBERED = 8 };
+
+typedef struct {
+  stn_index key[8];
+  stn_tile_shape shape;
+} stn_remembered;
+
 typedef struct stn_queue stn_queue;
 
 typedef struct {
   stn_caches caches;
+  stn_remembered shapes[STN_REMEMBERED];
   stn_index tuned[1 + STN_RANK]; // what `stencilc tune` stored for...
   stn_index tuned_for[STN_GRID]; // ...a grid of these sizes
   stn_queue *queue;              // NULL until a job waits

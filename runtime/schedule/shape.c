@@ -5,11 +5,14 @@
 #include "schedule/schedule.h"
 #include "tuning/tuning.h"
 
+enum { DEEPEST = 48, TASKS_PER_THREAD = 2 };
+
+// Measured costs, as multiples of taking a point's data from the shared cache.
 enum {
-  DEEPEST = 48,
-  LONGEST_RUN = 24 << 10, // bytes of a row in one tile; hardware prefetchers need long runs to pay off
-  LEAST_CALL = 16 << 10,  // iterations, so that a call's overhead is lost in its work
-  TASKS_PER_THREAD = 2
+  MEMORY_COST = 3,
+  CALL_COST = 500, // of running one job on one tile
+  EDGE_COST = 16,  // of the rows at a tile's edge, which another core has just written
+  RUN_COST = 1500  // of starting a row that was cut, until hardware prefetchers have caught up
 };
 
 stn_caches stn_find_caches(void) {
@@ -17,96 +20,115 @@ stn_caches stn_find_caches(void) {
   return (stn_caches){near > 0 ? near : 512 << 10, far > 0 ? far : 8 << 20};
 }
 
-// What a shape is chosen for.
+// A search for the cheapest shape.
 typedef struct {
   const stn_batch *batch;
+  const stn_grid *grid;
   double lean[STN_GRID]; // of one step
-  double cache;          // bytes that one thread's tile may fill
+  double near, far;      // bytes that one job, and one whole tile, may fill
   int threads;
-} Problem;
+  stn_tile_shape shape, best;
+  double least;
+} Search;
 
-static double side(const Problem *problem, const stn_tile_shape *shape, int g) {
-  return (double)stn_min_i64(shape->size[g], problem->batch->grid.axes[g].size);
+static double side(const Search *search, int g) {
+  return (double)stn_min_i64(search->shape.size[g], search->grid->axes[g].size);
 }
 
-static bool is_cut(const Problem *problem, const stn_tile_shape *shape, int g) {
-  return shape->size[g] < problem->batch->grid.axes[g].size;
+// How far a step leans over a tile's edge.
+static double overhang(const Search *search, int g) {
+  return !g || search->shape.size[g] < search->grid->axes[g].size ? search->lean[g] : 0;
 }
 
-// The planes that are in flight, across a tile that is as wide as it is half-way through its steps.
-static bool fits_cache(const Problem *problem, const stn_tile_shape *shape) {
-  const double depth = (double)shape->depth;
-  double bytes =
-      (double)problem->batch->point_bytes * (side(problem, shape, 0) + (depth + 1) * problem->lean[0]);
-  for (int g = 1; g < problem->batch->grid.rank; g++)
-    bytes *= side(problem, shape, g) + (is_cut(problem, shape, g) ? (depth / 2 + 1) * problem->lean[g] : 0);
-  return bytes <= problem->cache;
+// The bytes of a tile that is widened by some steps' lean, along the first axis and across it.
+static double footprint(const Search *search, double along, double across) {
+  double bytes = (double)search->batch->point_bytes;
+  for (int g = 0; g < search->grid->rank; g++)
+    bytes *= side(search, g) + (g ? across : along) * overhang(search, g);
+  return bytes;
 }
 
 // Tasks can run at once if they are in different columns, or a pass's lean apart in the same one.
-static bool feeds_threads(const Problem *problem, const stn_tile_shape *shape) {
-  const stn_grid *grid = &problem->batch->grid;
-  const double depth = (double)shape->depth;
-  double tasks = fmin((double)grid->axes[0].size / (side(problem, shape, 0) + depth * problem->lean[0]),
-                      ceil(problem->batch->steps / depth));
-  for (int g = 1; g < grid->rank; g++) tasks *= ceil((double)grid->axes[g].size / side(problem, shape, g));
-  return problem->threads == 1 || tasks >= TASKS_PER_THREAD * problem->threads;
+static double idle_factor(const Search *search) {
+  const double depth = (double)search->shape.depth;
+  double tasks = fmin((double)search->grid->axes[0].size / (side(search, 0) + depth * search->lean[0]),
+                      ceil(search->batch->steps / depth));
+  for (int g = 1; g < search->grid->rank; g++)
+    tasks *= ceil((double)search->grid->axes[g].size / side(search, g));
+  return search->threads == 1 ? 1 : fmax(1, TASKS_PER_THREAD * search->threads / tasks);
 }
 
-// How often each entry comes from memory in a step: once a pass, and again where a tile leans over its edge.
-static double traffic(const Problem *problem, const stn_tile_shape *shape) {
-  const double depth = (double)shape->depth;
-  double loads = 1 / depth;
-  for (int g = 1; g < problem->batch->grid.rank; g++)
-    if (is_cut(problem, shape, g)) loads *= 1 + (depth + 1) * problem->lean[g] / side(problem, shape, g);
-  return loads;
-}
-
-static void set_planes(const Problem *problem, stn_tile_shape *shape) {
-  const stn_grid *grid = &problem->batch->grid;
-  double plane = 1;
-  for (int g = 1; g < grid->rank; g++) plane *= side(problem, shape, g);
-  const double enough = (double)LEAST_CALL / plane;
-  shape->size[0] =
-      stn_round_up((stn_index)ceil(fmin(enough, (double)grid->axes[0].size / 16)), grid->axes[0].granule);
-}
-
-// Cuts an axis into equal parts of at most `most` entries.
-static stn_index equal_parts(const stn_grid_axis *axis, stn_index most) {
-  const stn_index parts = (axis->size + most - 1) / most;
-  return stn_round_up((axis->size + parts - 1) / parts, axis->granule);
-}
-
-// The shape with the least traffic that fits the cache and feeds every thread; failing that, the smallest.
-static stn_tile_shape best_shape(const Problem *problem) {
-  const stn_grid *grid = &problem->batch->grid;
-  stn_tile_shape shape = {1, {STN_FAR, STN_FAR, STN_FAR}}, best = shape;
-  if (grid->rank > 1)
-    shape.size[grid->rank - 1] = equal_parts(&grid->axes[grid->rank - 1], LONGEST_RUN / sizeof(float));
-  const stn_index widest = stn_min_i64(shape.size[1], grid->rank > 1 ? grid->axes[1].size : 1);
-  const stn_index narrowest = stn_min_i64(widest, grid->rank == 3 ? 8 : 256);
-  double least = INFINITY;
-  for (stn_index width = widest; width >= narrowest; width = width * 3 / 4) {
-    if (grid->rank > 1) shape.size[1] = equal_parts(&grid->axes[1], width);
-    set_planes(problem, &shape);
-    for (shape.depth = 1; shape.depth <= stn_min_i64(DEEPEST, problem->batch->steps); shape.depth++) {
-      const bool allowed = fits_cache(problem, &shape) && feeds_threads(problem, &shape);
-      if (allowed ? traffic(problem, &shape) < least : isinf(least) && shape.depth == 1) best = shape;
-      if (allowed) least = fmin(least, traffic(problem, &shape));
-    }
+// An entry comes from memory once a pass, and again where a tile leans over its edge. It comes from the
+// shared cache at every step, unless the job before has left it in the core's own.
+static double cost(const Search *search) {
+  const int last = search->grid->rank - 1;
+  const double depth = (double)search->shape.depth;
+  double from_memory = 1 / depth, from_shared = footprint(search, 2, 2) > search->near, points = 1;
+  for (int g = 0; g <= last; g++) {
+    if (g) from_memory *= 1 + (depth + 1) * overhang(search, g) / side(search, g);
+    from_shared += overhang(search, g) / side(search, g) / 2;
+    points *= side(search, g);
   }
-  return best;
+  const double excess = footprint(search, depth + 1, depth / 2 + 1) / search->far;
+  if (excess > 1) from_memory += excess;
+  double cuts = CALL_COST / points;
+  for (int g = 1; g <= last; g++)
+    if (search->shape.size[g] < search->grid->axes[g].size)
+      cuts += (g == last ? RUN_COST : EDGE_COST) / side(search, g);
+  return (1 + MEMORY_COST * from_memory + from_shared + cuts) * idle_factor(search);
+}
+
+// Tries each axis whole, then cut into more and more equal parts.
+static void try_sizes(Search *search, int g) {
+  if (g == search->grid->rank) {
+    const stn_index deepest = stn_min_i64(DEEPEST, search->batch->steps);
+    for (search->shape.depth = deepest; search->shape.depth;
+         search->shape.depth = search->shape.depth * 3 / 4) {
+      const double own = cost(search);
+      if (own < search->least) search->best = search->shape;
+      search->least = fmin(search->least, own);
+    }
+    return;
+  }
+  const stn_grid_axis *axis = &search->grid->axes[g];
+  const stn_index smallest = g && g == search->grid->rank - 1 ? 128 : axis->granule;
+  for (stn_index parts = 1; parts == 1 || axis->size / parts >= smallest;
+       parts += g == 1 ? (parts + 2) / 3 : parts) {
+    search->shape.size[g] = stn_round_up((axis->size + parts - 1) / parts, axis->granule);
+    try_sizes(search, g + 1);
+  }
 }
 
 static stn_tile_shape default_shape(const stn_batch *batch, stn_caches caches, int threads) {
   // Measured: a tile does best a little past its share, because what it drops first is what it uses last.
   // The cap is for virtual machines, which report all of a cache that they share with others.
   const double share = fmin(1.25 * (double)caches.far / threads, 24 << 20);
-  Problem problem = {.batch = batch, .cache = (double)caches.near + share, .threads = threads};
+  Search search = {.batch = batch,
+                   .grid = &batch->grid,
+                   .near = 0.8 * (double)caches.near,
+                   .far = (double)caches.near + share,
+                   .threads = threads};
+  search.shape = search.best = (stn_tile_shape){1, {STN_FAR, STN_FAR, STN_FAR}};
+  search.least = INFINITY;
   for (int j = 0; j < batch->count; j++)
     for (int g = 0; g < batch->grid.rank; g++)
-      problem.lean[g] = fmax(problem.lean[g], (double)batch->jobs[j].lag[g] / fmax(batch->steps - 1, 1));
-  return best_shape(&problem);
+      search.lean[g] = fmax(search.lean[g], (double)batch->jobs[j].lag[g] / fmax(batch->steps - 1, 1));
+  try_sizes(&search, 0);
+  return search.best;
+}
+
+// A loop that empties the queue at every step asks the same question each time.
+static stn_tile_shape remembered_shape(stn_scheduler *scheduler, const stn_batch *batch, int threads) {
+  const stn_grid_axis *axes = batch->grid.axes;
+  const stn_index key[] = {batch->count, batch->steps, batch->point_bytes, threads,
+                           axes[0].size, axes[1].size, axes[2].size,       batch->jobs[0].nest->id};
+  stn_remembered *known = &scheduler->shapes[batch->jobs[0].nest->id % STN_REMEMBERED];
+  _Static_assert(sizeof key == sizeof known->key, "the key is stored whole");
+  if (memcmp(key, known->key, sizeof key) != 0) {
+    memcpy(known->key, key, sizeof key);
+    known->shape = default_shape(batch, scheduler->caches, threads);
+  }
+  return known->shape;
 }
 
 // A tile has a size for each space axis of the model, in order.
@@ -134,7 +156,8 @@ static stn_index first_given(const stn_index *given, const stn_index *tuned, int
 stn_tile_shape stn_choose_tile(stn_model *model, const stn_batch *batch, int threads) {
   stn_scheduler *scheduler = model->backend_state;
   const stn_index *tuned = tuned_tile(model, scheduler, &batch->grid);
-  stn_tile_shape shape = default_shape(batch, scheduler->caches, threads);
+  stn_tile_shape shape = batch->count > 1 ? remembered_shape(scheduler, batch, threads)
+                                          : (stn_tile_shape){1, {STN_FAR, STN_FAR, STN_FAR}};
   model->tile_in_use[0] = shape.depth = first_given(model->tile, tuned, 0, shape.depth);
   for (int g = 0; g < batch->grid.rank; g++) {
     const stn_grid_axis *axis = &batch->grid.axes[g];
