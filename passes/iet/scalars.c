@@ -68,6 +68,10 @@ Code scalar_operation(Emitter *em, const Expr *e, const Code *operands) {
 
 static Code make_cast(Emitter *em, const Expr *e) {
   Context *ctx = em->ctx;
+  // A choice between two constants is cheaper than a conversion, and C compilers vectorise it.
+  if (type_is_real(e->stored) && expr_truth(ctx, e->args[0]) == e->args[0])
+    return emit(em, expr_where(ctx, e->args[0], expr_real(ctx, e->type, 1), expr_real(ctx, e->type, 0)),
+                FORM_SCALAR);
   const Code operand = emit(em, e->args[0], FORM_SCALAR);
   if (type_is_real(e->stored) || !type_is_real(e->args[0]->type)) {
     const Code stored = cast(ctx, e->stored, operand);

@@ -31,7 +31,8 @@ VarSet lane_vars(const Nest *nest, const Layout *layout, LayoutKind kind) {
 // True if an index is a lane's own variable plus something that all lanes share.
 static bool moves_with_lanes(const Expr *index, const Axis *axis, VarSet lanes, bool constant_shift) {
   index = index_split(index).base;
-  while (index && !constant_shift && expr_is_op(index, OP_ADD) && !(index->args[1]->vars & lanes))
+  while (index && !constant_shift && (expr_is_op(index, OP_ADD) || expr_is_op(index, OP_SUB)) &&
+         !(index->args[1]->vars & lanes))
     index = index->args[0];
   return index && index->kind == EXPR_VAR && index->var->axis == axis && (index->var->bit & lanes);
 }

@@ -198,6 +198,8 @@ def statements(run: Runner) -> None:
         "part": part,
         "inner": inner,
         "framed": frame,
+        "latest": a[12],
+        "beyond": [5] + [-1] * 20,
         "frame_sum": np.sum(a * frame),
         "stored": a * frame,
         "leaked": shifted(a * frame, -1, 1),

@@ -66,6 +66,8 @@ def tiles() -> Iterator[Test]:
     for model in tiling.MODELS_TO_TILE:
         for layout in ("rows", "folded"):
             yield Test(f"tiles/{model.name}/{layout}", model.check, ("--target=openmp", f"--layout={layout}"))
+        wide = {"CFLAGS": "-O1 -Wno-psabi -DSTN_VECTOR_BYTES=64"}
+        yield Test(f"tiles/{model.name}/avx512-bricks", model.check, ("--target=openmp",), wide)
     yield Test("tiles/slabs/sanitized", tiling.MODELS_TO_TILE[2].check, ("--target=openmp",), SANITIZERS)
 
 

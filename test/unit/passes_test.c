@@ -201,6 +201,21 @@ static void independent_columns_are_one_vector_nest(void **state) {
   assert_non_null(nest->vector_layout);
 }
 
+static void a_sweep_along_rows_has_columns_for_lanes(void **state) {
+  Program *program =
+      optimised(state, "space x, z; field c(x, z); kernel k { for z { c = 1 / (2 - c[z-1]); } }");
+  const Layout *lanes = kernel_nests(program).items[0]->nest->vector_layout;
+  assert_true(lanes && lanes->rank == 1 && same_text(lanes->axes[0]->name, "x"));
+}
+
+static void a_time_loop_inside_another_loop_still_hoists(void **state) {
+  Program *program =
+      optimised(state, GRID "field m(x, y, z), u(t, x, y, z);\n"
+                            "kernel k { repeat (3) { for t { u[t+1] = u * exp(m); } m += u; } }");
+  const Stmt *outer = program->kernels.items[0].body.items[0];
+  assert_true(outer->kind == STMT_FOR && outer->body.items[0]->kind == STMT_DERIVE);
+}
+
 static void a_sweep_over_cells_is_one_nest(void **state) {
   Program *program = optimised(
       state, "space x, y; field u(x, y); kernel k { for x { for y reverse { u = u[x-1] + u[y+1]; } } }");
@@ -245,6 +260,8 @@ int main(void) {
       FRONT_TEST(storage_folds_only_where_the_oldest_level_is_dead),
       FRONT_TEST(only_the_rim_of_a_partial_update_is_copied),
       FRONT_TEST(independent_columns_are_one_vector_nest),
+      FRONT_TEST(a_sweep_along_rows_has_columns_for_lanes),
+      FRONT_TEST(a_time_loop_inside_another_loop_still_hoists),
       FRONT_TEST(a_sweep_over_cells_is_one_nest),
       FRONT_TEST(many_streams_are_split),
       FRONT_TEST(a_tile_that_must_end_says_why),

@@ -132,6 +132,11 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
 
 STN_INLINE stn_found stn_look_up(int64_t i, int64_t n, int low, int high, int staggered) {
   const stn_found inside = {i, 1, 0, 1};
+  if (low <= STN_VALUE && high <= STN_VALUE) { // rules are constants, so these sides cost no call
+    const int stored = (uint64_t)i < (uint64_t)n;
+    const stn_found found = {stored ? i : 0, 1, stored ? 0 : i < 0 ? -1 : 1, 1};
+    return found;
+  }
   if (i >= 0 && i < n - staggered) return inside;
   return stn_look_outside(i, n, low, high, staggered);
 }

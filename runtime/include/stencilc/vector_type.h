@@ -19,7 +19,12 @@ STN_INLINE STN_VECTOR STN_TYPED(unaligned)(const STN_REAL *entries) {
   return *(const loose *)entries;
 }
 
-STN_INLINE STN_VECTOR STN_TYPED(from_lanes)(const STN_REAL *lanes) { return STN_TYPED(unaligned)(lanes); }
+// One load of lanes that were stored one by one would wait until they had all reached the cache.
+STN_INLINE STN_VECTOR STN_TYPED(from_lanes)(const STN_REAL *lanes) {
+  STN_VECTOR result = {0};
+  STN_EACH_LANE(lane) result[lane] = lanes[lane];
+  return result;
+}
 
 STN_INLINE STN_VECTOR STN_TYPED(select)(STN_MASK mask, STN_VECTOR a, STN_VECTOR b) {
   return (STN_VECTOR)((mask & (STN_MASK)a) | (~mask & (STN_MASK)b));

@@ -83,7 +83,7 @@ static const Expr *lower_table(Lowering *l, const Term *term, const Place *place
   Context *ctx = l->ctx;
   const int count = (int)(term->axis->last - term->axis->first + 1);
   void **table = map_pointer_slot(ctx, &l->tables, term->table);
-  if (!*table) *table = NEW(ctx, (Table){"table", count, term->table});
+  if (!*table) *table = NEW(ctx, (Table){term->axis->name, count, term->table});
   const Expr *index = place->index.along[term->axis->id];
   const Expr *first = expr_integer(ctx, 0), *last = expr_integer(ctx, count - 1);
   const Expr *value =
