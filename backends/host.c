@@ -49,6 +49,7 @@ static void print_elemental(Text *out, const Elemental *elemental) {
 }
 
 static void print_nests(Text *out, const Unit *unit) {
+  if (unit->program->uses_vector_math) text_line(out, "#define STN_VECTOR_MATH");
   text_line(out, "#include <stencilc/vector.h>");
   print_constants(out, unit, true, true, "static const");
   EACH (i, unit->elementals) print_elemental(out, unit->elementals.items[i]);

@@ -19,7 +19,7 @@ PassFunction collect_derivatives, expand_derivatives;
 PassFunction drop_copies, fuse, fold_storage, cire, factorize, hoist, fission, cse, block, time_tile;
 
 // How nests become functions
-PassFunction lower_layout, vectorize, relax_blocks, prefetch, parallelize, avoid_denormals;
+PassFunction lower_layout, vectorize, relax_blocks, prefetch, parallelize, vector_math, avoid_denormals;
 
 // Makes each nest an elemental function, and the control flow around them functions of the host.
 Unit *outline(Program *program, const PassOptions *options);

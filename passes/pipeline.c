@@ -36,6 +36,8 @@ static const Pass PASSES[] = {
     {"lower-layout", STAGE_IET, ALWAYS, false, lower_layout,
      "group fields into layouts, and size their halos"},
     {"vectorize", STAGE_IET, 1, false, vectorize, "choose rows or folded bricks, and compute whole vectors"},
+    {"vector-math", STAGE_IET, 1, true, vector_math,
+     "call the C library's vector sin, exp and so on, good to 4 ulp"},
     {"relax-blocks", STAGE_IET, 1, false, relax_blocks,
      "split blocks into unmasked main calls and remainders"},
     {"prefetch", STAGE_IET, 1, false, prefetch, "request the leading edge of each stream early"},

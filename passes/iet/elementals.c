@@ -40,15 +40,20 @@ typedef struct {
   const Expr *target;
 } Pending;
 
+// True if another thread may be writing the lanes of a cut brick that lie outside the box: images, or the
+// margin of the next row. A guard's lanes may lie in the page of zeros, so they are left alone too.
+static bool shares_bricks(const Emitter *em, const Field *field) {
+  const int *margin = em->nest->dimensions[em->nest->rank - 1].margin;
+  return field_has_images(field) || (em->layout->kind == LAYOUT_ROWS && (margin[LOW] || margin[HIGH]));
+}
+
 static void add_store(Emitter *em, const Pending *store) {
   Node choice = {.kind = NODE_IF, .condition = store->condition};
   if (store->condition) enter_scope(em, &choice.body, 0);
   if (!store->address) {
     store_lane_by_lane(em, store->target, store->value, store->mask);
   } else if (em->layout) {
-    // Another thread may be writing the images in a brick's other lanes, or they may lie in the page of
-    // zeros.
-    const bool alone = store->mask || field_has_images(store->target->field);
+    const bool alone = store->mask || shares_bricks(em, store->target->field);
     const char *mask = store->mask ? format(em->ctx, "inside & %s", store->mask) : "inside";
     add_call(em, vector_function(em, alone ? "store_alone" : "store"), 4,
              (const char *[]){store->address, store->value, store->mask ? "1" : "cut", mask});

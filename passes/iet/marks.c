@@ -36,6 +36,10 @@ void parallelize(Program *program, const PassOptions *options) {
     nests.items[i].stmt->nest->threaded = options->has_threads && nests.items[i].stmt->nest->rank;
 }
 
+void vector_math(Program *program, const PassOptions *options) {
+  program->uses_vector_math = !options->on_device;
+}
+
 void avoid_denormals(Program *program, const PassOptions *options) {
   (void)options;
   program->flushes_denormals = true;

@@ -228,5 +228,6 @@ void print_program(Program *program, Text *out) {
   EACH (i, program->kernels)
     print_block(out, format(out->ctx, "kernel %s", program->kernels.items[i].name),
                 program->kernels.items[i].body);
+  if (program->uses_vector_math) text_line(out, "functions take whole vectors");
   if (program->flushes_denormals) text_line(out, "denormals are flushed");
 }

@@ -135,7 +135,7 @@ typedef struct {
   LIST(Spread *) spreads;
   LIST(Layout *) layouts;
   LIST(Remark) remarks;
-  bool flushes_denormals;
+  bool flushes_denormals, uses_vector_math;
   Map axis_vars, hidden_params;
 } Program;
 

@@ -52,7 +52,8 @@ STN_INLINE void stn_prefetch(const void *entry) {
 #define STN_QUOTED(name) #name
 #define STN_TEXT(name) STN_QUOTED(name)
 
-#if defined(STN_IN_X86_REGISTER) && defined(__x86_64__) && defined(__GLIBC__) && __GLIBC_MINOR__ >= 35
+#if defined(STN_VECTOR_MATH) && defined(STN_IN_X86_REGISTER) && defined(__x86_64__) && defined(__GLIBC__) && \
+    __GLIBC_MINOR__ >= 35
 #if STN_VECTOR_BYTES == 64
 #define STN_ABI_F32 "_ZGVeN16"
 #define STN_ABI_F64 "_ZGVeN8"
