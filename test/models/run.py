@@ -68,6 +68,7 @@ def tiles() -> Iterator[Test]:
             yield Test(f"tiles/{model.name}/{layout}", model.check, ("--target=openmp", f"--layout={layout}"))
         wide = {"CFLAGS": "-O1 -Wno-psabi -DSTN_VECTOR_BYTES=64"}
         yield Test(f"tiles/{model.name}/avx512-bricks", model.check, ("--target=openmp",), wide)
+        yield Test(f"tiles/{model.name}/strict", model.check_strict, ("--target=openmp",))
     yield Test("tiles/slabs/sanitized", tiling.MODELS_TO_TILE[2].check, ("--target=openmp",), SANITIZERS)
 
 

@@ -29,6 +29,12 @@ class Tiled:
             except Failure as failure:
                 raise Failure(f"with --tile={tile} on {threads} threads: {failure}") from None
 
+    def check_strict(self, run: Runner) -> None:
+        """With --strict-fp, no pass changes a bit either."""
+        model, outputs = MODELS / "tiles" / f"{self.name}.stn", self.outputs.split()
+        plain = run.result(model, outputs, "--strict-fp", "-O0").fields
+        compare_fields(run.result(model, outputs, "--strict-fp", "--tile=3,8,16").fields, plain, 0)
+
 
 MODELS_TO_TILE = [
     Tiled("survey", (37, 29, 43), "u traces slices thinned"),
