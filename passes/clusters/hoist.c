@@ -2,7 +2,11 @@
 // cache, so a value is hoisted only if that saves streams, or work that costs more than one.
 #include "passes/clusters/variation.h"
 
-enum { STREAM_COST = 12, MOST_TRIALS = 200 }; // in additions; a division is 10
+enum {
+  STREAM_COST = 12, // in additions; a division is 10
+  BY_LANE = 6,      // how much more an operation costs if it is not on the nest's own vectors
+  MOST_TRIALS = 200
+};
 
 typedef struct {
   Variation *variation;
@@ -24,9 +28,13 @@ static bool is_whole(const Choice *choice, const Expr *e) {
   return e->vars == nest_vars(choice->variation->nest);
 }
 
+static Type nest_type(const Choice *choice) { return choice->equations.items[0].target->type; }
+
+static bool is_condition(const Expr *e) { return e->kind == EXPR_OP && OPS[e->op].result == GIVES_TRUTH; }
+
 static bool can_hoist(Choice *choice, const Expr *e) {
   if (!e->vars || (e->vars & ~nest_vars(choice->variation->nest)) || e->kind == EXPR_READ ||
-      !type_is_real(e->type))
+      !type_is_real(is_condition(e) ? nest_type(choice) : e->type))
     return false;
   // One array can serve every multiple of itself.
   if (expr_is_op(e, OP_MUL) && expr_is_uniform(e->args[0])) return false;
@@ -35,6 +43,22 @@ static bool can_hoist(Choice *choice, const Expr *e) {
     if ((nest->dimensions[d].var->bit & e->vars) && nest->dimensions[d].var->axis->kind == AXIS_TIME)
       return false;
   return (choice->whole_arrays || !is_whole(choice, e)) && is_invariant(choice->variation, e);
+}
+
+static int own_cost(const Choice *choice, const Expr *e) {
+  bool gathers = false;
+  for (int d = 0; e->kind == EXPR_READ && d < e->count; d++)
+    gathers |= e->args[d]->vars && (e->args[d]->reads || e->args[d]->kind == EXPR_LOOKUP);
+  if (gathers) return 2 * BY_LANE;
+  const bool by_lane = e->count && e->op < OP_AND && e->args[e->count - 1]->type != nest_type(choice);
+  return node_cost(e) * (by_lane && is_whole(choice, e) ? BY_LANE : 1);
+}
+
+static int work_in(const Choice *choice, const Expr *e) {
+  const Graph graph = graph_of(choice->variation->ctx, e);
+  int work = 0;
+  EACH (i, graph.nodes) work += own_cost(choice, graph.nodes.items[i]);
+  return work;
 }
 
 static int cost_from(Choice *choice, const Expr *e, Map *seen) {
@@ -47,9 +71,9 @@ static int cost_from(Choice *choice, const Expr *e, Map *seen) {
     void **stream = map_slot(ctx, seen, key, sizeof key);
     const bool is_new = is_whole(choice, e) && !*stream;
     if (is_new) *stream = choice;
-    return is_new ? STREAM_COST : 0;
+    return (is_new ? STREAM_COST : 0) + (chosen ? 0 : own_cost(choice, e));
   }
-  int cost = node_cost(e);
+  int cost = own_cost(choice, e);
   for (int i = 0; i < e->count; i++) cost += cost_from(choice, e->args[i], seen);
   return cost;
 }
@@ -65,7 +89,7 @@ static int total_cost(Choice *choice) {
 static void choose_within(Choice *choice, const Expr *e, int least, ExprList *added, Map *seen) {
   Context *ctx = choice->variation->ctx;
   if (!e->vars || e->kind == EXPR_READ || !map_add_pointer(ctx, seen, e) || is_chosen(choice, e)) return;
-  if (can_hoist(choice, e) && (!is_whole(choice, e) || expr_cost(ctx, e) >= least)) {
+  if (can_hoist(choice, e) && (!is_whole(choice, e) || work_in(choice, e) >= least)) {
     set_chosen(choice, e, true);
     PUSH(ctx, *added, e);
     return;
@@ -168,9 +192,11 @@ static void hoist_from_nest(Site *site) {
   Rewriter rewriter = {.ctx = ctx};
   EACH (i, families) {
     const Family *family = families.items[i];
-    void **slot = map_pointer_slot(ctx, &hoisting->fields, family->nearest);
-    Field *field =
-        *slot ? *slot : (*slot = new_derived_field(site->program, s->pos, s->nest, family->nearest));
+    // A condition is kept as reals, which vectors can compare.
+    const Expr *value =
+        is_condition(family->nearest) ? expr_cast(ctx, nest_type(choice), family->nearest) : family->nearest;
+    void **slot = map_pointer_slot(ctx, &hoisting->fields, value);
+    Field *field = *slot ? *slot : (*slot = new_derived_field(site->program, s->pos, s->nest, value));
     cover(ctx, field->initial.items[0]->nest, s->nest, family);
     read_family_from(&site->variation, family, field, &rewriter);
     derive_before(ctx, hoisting, site->loop, field);

@@ -129,7 +129,8 @@ void read_family_from(Variation *variation, const Family *family, Field *array, 
       if (nest->dimensions[d].var->bit & member->vars)
         indices[count++] = expr_plus(ctx, expr_var(ctx, nest->dimensions[d].var),
                                      shape_of(variation, member)->offset[d] - centre->offset[d]);
-    rewriter_set(rewriter, member, expr_read(ctx, array, 0, indices));
+    const Expr *read = expr_read(ctx, array, 0, indices);
+    rewriter_set(rewriter, member, read->type == member->type ? read : expr_truth(ctx, read));
   }
 }
 

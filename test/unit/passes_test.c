@@ -216,6 +216,14 @@ static void a_time_loop_inside_another_loop_still_hoists(void **state) {
   assert_true(outer->kind == STMT_FOR && outer->body.items[0]->kind == STMT_DERIVE);
 }
 
+static void a_mask_of_coordinates_is_hoisted(void **state) {
+  Program *program = optimised(
+      state,
+      GRID "field u(t, x, y, z); kernel k { for t { u[t+1] = where(x^2 + y^2 + z^2 < 9, u[x+1], u); } }");
+  assert_int_equal(count_fields(program, ORIGIN_DERIVED), 1);
+  assert_int_equal(analyse_stmt(program->ctx, kernel_nests(program).items[0]).values.count, 0);
+}
+
 static void a_sweep_over_cells_is_one_nest(void **state) {
   Program *program = optimised(
       state, "space x, y; field u(x, y); kernel k { for x { for y reverse { u = u[x-1] + u[y+1]; } } }");
@@ -262,6 +270,7 @@ int main(void) {
       FRONT_TEST(independent_columns_are_one_vector_nest),
       FRONT_TEST(a_sweep_along_rows_has_columns_for_lanes),
       FRONT_TEST(a_time_loop_inside_another_loop_still_hoists),
+      FRONT_TEST(a_mask_of_coordinates_is_hoisted),
       FRONT_TEST(a_sweep_over_cells_is_one_nest),
       FRONT_TEST(many_streams_are_split),
       FRONT_TEST(a_tile_that_must_end_says_why),
