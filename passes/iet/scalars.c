@@ -85,7 +85,7 @@ static Code make_cast(Emitter *em, const Expr *e) {
 }
 
 static Code make_lookup(Emitter *em, const Expr *e) {
-  static const char *const PARTS[] = {"index", "sign", "ending", "entry_sign"};
+  static const char *const PARTS[] = {"index", "sign", "ending", "entry_sign", "stored"};
   const int key[] = {e->args[0]->id, e->args[1]->id, e->lookup.low, e->lookup.high, e->lookup.staggered};
   void **found = map_slot(em->ctx, &em->scope->bound, key, sizeof key);
   if (!*found) {

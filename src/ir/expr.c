@@ -71,7 +71,10 @@ static void bound_integer(Expr *e) {
   case EXPR_OP: bound_operation(e); break;
   case EXPR_ENTRY: set_bounds(e, 0, LARGEST_SIZE); break;
   case EXPR_LOOKUP:
-    set_bounds(e, e->lookup.part == LOOKUP_INDEX ? 0 : -1, e->lookup.part == LOOKUP_INDEX ? LARGEST_SIZE : 1);
+    if (e->lookup.part == LOOKUP_INDEX || e->lookup.part == LOOKUP_STORED)
+      set_bounds(e, 0, LARGEST_SIZE);
+    else
+      set_bounds(e, -1, 1);
     break;
   case EXPR_PARAM:
     if (e->param->role >= ROLE_COUNT)
@@ -183,7 +186,7 @@ const Expr *expr_lookup(Context *ctx, Lookup lookup, const Expr *index, const Ex
   if (index->kind == EXPR_NUMBER && size->kind == EXPR_NUMBER) {
     const stn_found found =
         stn_look_up(index->integer, size->integer, lookup.low, lookup.high, lookup.staggered);
-    const int64_t parts[] = {found.index, found.sign, found.ending, found.entry_sign};
+    const int64_t parts[] = {found.index, found.sign, found.ending, found.entry_sign, found.stored};
     return expr_integer(ctx, parts[lookup.part]);
   }
   Expr node = {.kind = EXPR_LOOKUP, .type = TYPE_I64, .count = 2, .args = (const Expr *[]){index, size}};

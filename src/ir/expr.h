@@ -50,7 +50,8 @@ typedef enum {
   LOOKUP_INDEX,
   LOOKUP_SIGN,
   LOOKUP_ENDING,
-  LOOKUP_ENTRY_SIGN
+  LOOKUP_ENTRY_SIGN,
+  LOOKUP_STORED
 } LookupPart; // the members of stn_found
 
 typedef struct {

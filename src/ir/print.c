@@ -69,7 +69,7 @@ static const char *reduction_text(Printer *printer, const Expr *e) {
 }
 
 static const char *node_text(Printer *printer, const Expr *e) {
-  static const char *const LOOKUPS[] = {"resolved", "sign_of", "outside", "entry_sign_of"};
+  static const char *const LOOKUPS[] = {"source_of", "sign_of", "outside", "entry_sign_of", "resolved"};
   Context *ctx = printer->ctx;
   const char *function = NULL;
   switch (e->kind) {

@@ -200,6 +200,7 @@ def statements(run: Runner) -> None:
         "framed": frame,
         "latest": a[12],
         "beyond": [5] + [-1] * 20,
+        "unstored": [2] * 21,
         "frame_sum": np.sum(a * frame),
         "stored": a * frame,
         "leaked": shifted(a * frame, -1, 1),

@@ -108,7 +108,7 @@ static void weights_are_exact(void **state) {
 
 // Mirrors an index one step at a time.
 static stn_found slow_look_up(int64_t i, int64_t n, int low, int high) {
-  stn_found found = {i, 1, 0, 1};
+  stn_found found = {i, 1, 0, 1, 0};
   while (found.index < 0 || found.index >= n) {
     const int rule = found.index < 0 ? low : high, face = rule >= STN_EVEN_FACE;
     if (rule == STN_ODD || rule == STN_ODD_FACE) found.sign = -found.sign;
@@ -133,7 +133,7 @@ static void an_odd_last_entry_does_not_negate_constants(void **state) {
   (void)state;
   const stn_found last = stn_look_up(4, 5, STN_ZERO, STN_ODD, 1),
                   beyond = stn_look_up(5, 5, STN_ZERO, STN_ODD, 1);
-  assert_true(last.index == 3 && last.sign == 1 && last.entry_sign == -1);
+  assert_true(last.index == 3 && last.stored == 4 && last.sign == 1 && last.entry_sign == -1);
   assert_true(beyond.index == 2 && beyond.sign == -1 && beyond.entry_sign == 1);
 }
 

@@ -90,6 +90,7 @@ typedef struct {
   int sign;       // +1 or -1, until the look-up ends
   int ending;     // -1 or +1 if the low or high side's zero or value ends the look-up; otherwise 0
   int entry_sign; // -1 on passing a last entry that is odd: it negates entries, but not a later axis's value
+  int64_t stored; // the same as `index`, but stopping at such a last entry, even or odd
 } stn_found;
 
 // Takes whole round trips between two mirrors off a distant index. One stays, because an index that ends
@@ -106,7 +107,8 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
                                                                  int staggered) {
   const int64_t end = n - (staggered && n > 1 && (high == STN_EVEN || high == STN_ODD));
   const int64_t far = (int64_t)1 << 62;
-  stn_found found = {0, 1, 0, 1};
+  stn_found found = {0, 1, 0, 1, 0};
+  int passed_last = 0;
   i = stn_without_round_trips(i, n, low, high);
   while (n > 0 && (i < 0 || i >= end)) {
     const int rule = i < 0 ? low : high;
@@ -114,6 +116,7 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
       found.ending = i < 0 ? -1 : 1;
       return found;
     }
+    passed_last |= i == n - 1;
     if (rule == STN_ODD || rule == STN_ODD_FACE) *(i == n - 1 ? &found.entry_sign : &found.sign) *= -1;
     if (rule != STN_PERIODIC) i = stn_max_i64(-far, stn_min_i64(i, far));
     if (rule == STN_PERIODIC)
@@ -126,15 +129,16 @@ static inline __attribute__((unused)) stn_found stn_look_outside(int64_t i, int6
       i = i < 0 ? 0 : n - 1;
   }
   found.index = n > 0 ? i : 0;
+  found.stored = passed_last ? n - 1 : found.index;
   found.ending = n <= 0;
   return found;
 }
 
 STN_INLINE stn_found stn_look_up(int64_t i, int64_t n, int low, int high, int staggered) {
-  const stn_found inside = {i, 1, 0, 1};
+  const stn_found inside = {i, 1, 0, 1, i};
   if (low <= STN_VALUE && high <= STN_VALUE) { // rules are constants, so these sides cost no call
     const int stored = (uint64_t)i < (uint64_t)n;
-    const stn_found found = {stored ? i : 0, 1, stored ? 0 : i < 0 ? -1 : 1, 1};
+    const stn_found found = {stored ? i : 0, 1, stored ? 0 : i < 0 ? -1 : 1, 1, stored ? i : 0};
     return found;
   }
   if (i >= 0 && i < n - staggered) return inside;

@@ -5,6 +5,11 @@
 
 enum { FARTHEST_FROM_PIN = 8 };
 
+// Inside a sweep's own nest, nothing refreshes the images of what it assigns.
+static bool has_stale_images(const Lowering *l, const Field *field) {
+  return l->inlining && map_get_pointer(&l->inlining->assigned, field) && field_has_images(field);
+}
+
 // True if the entry at `index` is stored, or kept up to date in the halo.
 static bool is_addressable(const Lowering *l, const Field *field, int d, const Expr *index) {
   const Axis *axis = field->axes[d];
@@ -13,8 +18,7 @@ static bool is_addressable(const Lowering *l, const Field *field, int d, const E
   Reach reach = {0, 0};
   if (!index_shifted_entry(index, axis, &reach)) return axis->size->role == ROLE_SIZE && expr_is(index, 0);
   const bool moves = reach.low || reach.high;
-  if (l->inlining && map_get_pointer(&l->inlining->assigned, field) && field_has_images(field))
-    return !moves && !field_mirrors_last(field, d);
+  if (has_stale_images(l, field)) return !moves && !field_mirrors_last(field, d);
   return !moves || axis->kind != AXIS_POINTS;
 }
 
@@ -68,15 +72,19 @@ const Expr *read_entry(Lowering *l, Field *field, int level, const Expr *const *
     any_value |= has_rule(field, d, RULE_VALUE);
   }
   const Expr *stored[MOST_RANK] = {0};
+  const bool stale = has_stale_images(l, field);
   for (int d = 0; d < field->rank; d++) {
     // A value ends the look-up in the order of the axes, so with one, no axis can be left to the halo.
     general[d] |= any_general && any_value && !plain[d];
-    stored[d] = general[d] ? look_up(l->ctx, field, d, indices[d], LOOKUP_INDEX) : indices[d];
+    stored[d] =
+        general[d] ? look_up(l->ctx, field, d, indices[d], stale ? LOOKUP_INDEX : LOOKUP_STORED) : indices[d];
+    // Outside its region a mirrored last entry is zero, which its source does not show.
+    if (stale && field->region.count && field_mirrors_last(field, d)) l->inlining->failed = true;
     if (stored[d]->kind == EXPR_ENTRY && field->axes[d]->kind == AXIS_TIME) stored[d] = stored[d]->args[0];
   }
   const Expr *value = expr_read(l->ctx, field, level, stored);
   for (int d = 0; d < field->rank; d++)
-    if (general[d] && field_mirrors_last(field, d) && field->rules[d][HIGH].kind == RULE_ODD)
+    if (stale && general[d] && field_mirrors_last(field, d) && field->rules[d][HIGH].kind == RULE_ODD)
       value = times_sign(l->ctx, look_up(l->ctx, field, d, indices[d], LOOKUP_ENTRY_SIGN), value);
   for (int d = field->rank - 1; d >= 0; d--)
     if (general[d]) value = apply_rules(l->ctx, field, d, indices[d], value);
