@@ -37,7 +37,8 @@ RUNTIME_LIBRARY := $(BUILD)/lib/libstencilc.a
 HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(shell find runtime/include -name '*.h'))
 GRAMMAR_HEADERS := $(BUILD)/grammar/lexer.h $(BUILD)/grammar/parser.h
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(notdir $(wildcard runtime/opencl/*.cl \
-  $(addprefix runtime/include/stencilc/,scalar.h device.h bricks.h device_lanes.h device_vector.h))))
+  $(addprefix runtime/include/stencilc/,scalar.h device.h bricks.h device_lanes.h device_vector.h \
+  device_stream.h))))
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
@@ -132,6 +133,7 @@ bench:
 	@.ci/install-packages build test
 	+@$(AGAIN) --silent all
 	$(PYTHON) test/bench/run.py $(STENCILC)
+	$(PYTHON) test/bench/gpu.py $(STENCILC)
 
 # Tests. Each of these is also a target: `make test-golden`, `make test-unit-driver`.
 

@@ -11,7 +11,7 @@ typedef struct {
   void (*print_nests)(Text *out, const Unit *unit);
   // Prints this target's members of a nest's stn_nest, and of the stn_program.
   void (*print_nest_members)(Text *out, const Elemental *elemental);
-  void (*print_program_members)(Text *out);
+  void (*print_program_members)(Text *out, const Unit *unit);
   // The text of out.cl; the callback is NULL on targets that have none.
   const char *(*device_source)(const Unit *unit);
 } Backend;
@@ -41,6 +41,9 @@ int points_index(const Model *model, const Axis *points);
 
 // STN_F32 and so on.
 const char *type_constant(Context *ctx, Type type);
+
+// The members that count an elemental's scalars and give their types, if it has any.
+void print_scalar_types(Text *out, const Elemental *elemental);
 
 // The constant tables that describe a model to the runtime, ending with `model_program`.
 void print_nest_info(Text *out, const Unit *unit, int index, const Backend *backend);

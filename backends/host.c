@@ -60,15 +60,18 @@ static void print_nest_members(Text *out, const Elemental *elemental) {
   if (elemental->stmt->nest->relaxed) text_line(out, ".run_whole = %s_main,", elemental->name);
 }
 
-static void print_serial_members(Text *out) { text_line(out, ".backend = &stn_host_backend,"); }
+static void print_serial_members(Text *out, const Unit *unit) {
+  (void)unit;
+  text_line(out, ".backend = &stn_host_backend,");
+}
 
 static void print_threaded_nests(Text *out, const Unit *unit) {
   text_line(out, "#include <stencilc/openmp.h>");
   print_nests(out, unit);
 }
 
-static void print_threaded_members(Text *out) {
-  print_serial_members(out);
+static void print_threaded_members(Text *out, const Unit *unit) {
+  print_serial_members(out, unit);
   text_line(out, ".team = stn_openmp_team, .most_threads = omp_get_max_threads,");
 }
 

@@ -59,6 +59,16 @@ static void print_placing(Text *out, const Program *program, const Elemental *el
             PLACINGS[nest->placing], list, nest->grid_rank, text_string(&anchors));
 }
 
+void print_scalar_types(Text *out, const Elemental *elemental) {
+  Context *ctx = out->ctx;
+  Text types = {.ctx = ctx};
+  EACH (i, elemental->scalars)
+    text_add(&types, "%s%s", i ? ", " : "", type_constant(ctx, elemental->scalars.items[i].value->type));
+  if (types.length)
+    text_line(out, ".scalar_count = %d, .scalar_types = (const stn_type[]){%s},", elemental->scalars.count,
+              text_string(&types));
+}
+
 void print_nest_info(Text *out, const Unit *unit, int index, const Backend *backend) {
   Context *ctx = out->ctx;
   const Elemental *elemental = unit->elementals.items[index];
@@ -71,12 +81,7 @@ void print_nest_info(Text *out, const Unit *unit, int index, const Backend *back
   text_line(out, ".access_count = %d, .accesses = (const stn_access[]){", elemental->buffers.count);
   EACH (i, elemental->buffers) print_access(out, nest, &elemental->buffers.items[i]);
   text_line(out, "},");
-  Text types = {.ctx = ctx};
-  EACH (i, elemental->scalars)
-    text_add(&types, "%s%s", i ? ", " : "", type_constant(ctx, elemental->scalars.items[i].value->type));
-  if (types.length)
-    text_line(out, ".scalar_count = %d, .scalar_types = (const stn_type[]){%s},", elemental->scalars.count,
-              text_string(&types));
+  print_scalar_types(out, elemental);
   text_line(out, ".operations = %d, .bytes = %d,%s%s", elemental->operations, elemental->bytes,
             nest->threaded ? " .threaded = true," : "",
             nest->blocked ? format(ctx, " .blocked = true, .window = %d,", elemental->window) : "");

@@ -264,7 +264,7 @@ void print_program_info(Text *out, const Unit *unit, const Backend *backend) {
             model->time ? model->time->id : -1, unit->evaluate, unit->check ? unit->check : "NULL",
             unit->program->flushes_denormals ? "true" : "false");
   text_add(out, "%s", text_string(&p.members));
-  backend->print_program_members(out);
+  backend->print_program_members(out, unit);
   out->indent--;
   text_line(out, "};");
 }

@@ -4,10 +4,13 @@
 
 #include "ir/iet.h"
 
+typedef enum { SHAPE_ANY, SHAPE_FLAT, SHAPE_BLOCKED, SHAPE_STAGED } KernelShape;
+
 // What the passes know of the target and the command line.
 typedef struct {
   bool on_device, has_threads;
   LayoutKind layout; // as --layout forces it; LAYOUT_SCALAR leaves the choice to `vectorize`
+  KernelShape shape; // as --shape forces it
 } PassOptions;
 
 typedef void PassFunction(Program *program, const PassOptions *options);
@@ -19,7 +22,8 @@ PassFunction collect_derivatives, expand_derivatives;
 PassFunction drop_copies, fuse, fold_storage, cire, factorize, hoist, fission, cse, block, time_tile;
 
 // How nests become functions
-PassFunction lower_layout, vectorize, relax_blocks, prefetch, parallelize, vector_math, avoid_denormals;
+PassFunction lower_layout, vectorize, relax_blocks, prefetch, parallelize, choose_shapes, vector_math,
+    avoid_denormals;
 
 // Makes each nest an elemental function, and the control flow around them functions of the host.
 Unit *outline(Program *program, const PassOptions *options);

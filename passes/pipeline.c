@@ -42,6 +42,7 @@ static const Pass PASSES[] = {
      "split blocks into unmasked main calls and remainders"},
     {"prefetch", STAGE_IET, 1, false, prefetch, "request the leading edge of each stream early"},
     {"parallelize", STAGE_IET, 1, false, parallelize, "share blocks and tiles between threads"},
+    {"shape", STAGE_IET, 2, true, choose_shapes, "on a device, fuse nests and steps into streaming kernels"},
     {"avoid-denormals", STAGE_IET, 1, true, avoid_denormals, "flush denormals to zero while nests run"},
 };
 

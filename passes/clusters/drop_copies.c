@@ -53,6 +53,7 @@ static bool subtract(Context *ctx, Nest *copy, const Stmt *writer, const Accesse
   for (int d = 0; d < nest->rank; d++)
     for (int side = LOW; side <= HIGH; side++)
       if (reads_written(ctx, nest->boxes.items[0].bounds[d][side], accesses)) return false;
+  copy->hole = arena_copy(ctx, &nest->boxes.items[0], sizeof(Box));
   copy->boxes = box_minus(ctx, copy->rank, copy->boxes.items[0], &nest->boxes.items[0]);
   return true;
 }

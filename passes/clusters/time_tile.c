@@ -198,5 +198,8 @@ static void tile_list(Program *program, StmtList *list, Stmt *loop, void *data) 
 }
 
 void time_tile(Program *program, const PassOptions *options) {
-  if (!options->on_device) program_visit_lists(program, tile_list, NULL);
+  const int remarks = program->remarks.count;
+  program_visit_lists(program, tile_list, NULL);
+  // A device has no skewed tiles, but its streams need the places of the nests over points.
+  if (options->on_device) program->remarks.count = remarks;
 }

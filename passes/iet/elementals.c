@@ -107,10 +107,11 @@ static bool is_used_later(Context *ctx, EquationList equations, int own) {
   return access_of(&later, target->field, target->level);
 }
 
-// Equations are simultaneous, so a store waits if a later one uses its buffer.
+// Equations are simultaneous, so a store waits if a later one uses its buffer. On a device all wait, so
+// that every load is under way before the first store.
 static void emit_equations(Emitter *em, EquationList equations) {
   LIST(Pending) waiting = {0};
-  bool any_waits = false;
+  bool any_waits = em->options->on_device && equations.count > 1;
   enter_statement(em, roots_of(em->ctx, equations));
   if (em->layout && em->nest->shares_subexpressions && !em->options->on_device)
     emit_sums_in_order(em, equations);

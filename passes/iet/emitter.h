@@ -107,9 +107,15 @@ const char *vector_load(Emitter *em, const Expr *read);
 const char *vector_address(Emitter *em, const Expr *target);
 void add_prefetches(Emitter *em);
 
-// ---- elementals.c, control.c
+// ---- elementals.c
 
 Elemental *outline_nest(const Emitter *host, const Stmt *s, const char *kernel);
+
+// ---- shapes/kernel.c
+
+StreamKernel *outline_stream(const Emitter *host, const Stream *stream);
+
+// ---- control.c
 
 // Control flow, on the host or inside a nest; `leaf` emits every other kind of statement.
 void emit_statements(Emitter *em, StmtList list, void (*leaf)(Emitter *, const Stmt *));

@@ -134,6 +134,22 @@ static const char *outline_defaults(const Emitter *common) {
   return add_function(em, function, true);
 }
 
+static const char *outline_scalars(const Emitter *common, const Elemental *elemental) {
+  Context *ctx = common->ctx;
+  Function function = {
+      format(ctx, "%s_scalars", elemental->name), "void", "const stn_value *params, stn_value *scalars", {0}};
+  Emitter *em = &start_function(common, NULL, &function.body)->em;
+  ExprList roots = {0};
+  EACH (i, elemental->scalars) PUSH(ctx, roots, elemental->scalars.items[i].value);
+  enter_statement(em, roots);
+  EACH (i, roots) {
+    const char *value = emit_text(em, roots.items[i], FORM_SCALAR, 0);
+    const char *member = format(ctx, "scalars[%d].%s", i, TYPES[roots.items[i]->type].name);
+    add_node(em, (Node){.kind = NODE_ASSIGN, .name = member, .value = value});
+  }
+  return add_function(em, function, true);
+}
+
 Unit *outline(Program *program, const PassOptions *options) {
   Context *ctx = program->ctx;
   const FieldList fields = program->model->fields;
@@ -156,6 +172,11 @@ Unit *outline(Program *program, const PassOptions *options) {
     PUSH(ctx, unit->kernels,
          outline_control(&common, global_name(globals, "kernel_", kernel->name), kernel->name, kernel->body,
                          false));
+  }
+  EACH (i, program->streams) {
+    StreamKernel *kernel = outline_stream(&common, program->streams.items[i]);
+    if (kernel->elemental->scalars.count) kernel->scalars = outline_scalars(&common, kernel->elemental);
+    PUSH(ctx, unit->streams, kernel);
   }
   return unit;
 }

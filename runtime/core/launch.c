@@ -66,9 +66,8 @@ static void note_assigned(stn_model *model, int field) {
   if (!model->state->initialising) model->fields[field].assigned = true;
 }
 
-static void launch_profiled(stn_model *model, const stn_nest *nest, const stn_value *scalars, int count,
-                            const stn_box *boxes) {
-  const stn_backend *backend = model->program->backend;
+// The backend knows when the work is done, and times it.
+static void count_launch(stn_model *model, const stn_nest *nest, int count, const stn_box *boxes) {
   stn_nest_profile *profile = &model->profile[nest->id];
   profile->launches++;
   for (int i = 0; i < count; i++) {
@@ -77,15 +76,6 @@ static void launch_profiled(stn_model *model, const stn_nest *nest, const stn_va
       iterations = stn_mul_i64(iterations, boxes[i].last[d] - boxes[i].first[d] + 1);
     profile->iterations = stn_add_i64(profile->iterations, iterations);
   }
-  if (backend->on_host) { // the scheduler knows when the work is done, and times it
-    backend->launch(model, nest, scalars, count, boxes);
-    return;
-  }
-  backend->finish(model);
-  const double start = stn_steady_seconds();
-  backend->launch(model, nest, scalars, count, boxes);
-  backend->finish(model);
-  profile->seconds += stn_steady_seconds() - start;
 }
 
 // A statement that runs over nothing still counts as assigning its target.
@@ -98,10 +88,8 @@ static void launch_disjoint(stn_model *model, const stn_nest *nest, const stn_va
     if (access->written) note_assigned(model, access->field);
   }
   if (!count) return;
-  if (model->profile)
-    launch_profiled(model, nest, scalars, count, boxes);
-  else
-    model->program->backend->launch(model, nest, scalars, count, boxes);
+  if (model->profile) count_launch(model, nest, count, boxes);
+  model->program->backend->launch(model, nest, scalars, count, boxes);
 }
 
 void stn_launch(stn_model *model, const stn_nest *nest, const stn_value *scalars, int boxes,

@@ -28,8 +28,11 @@ typedef struct {
 } search;
 
 static int measure(const search *s, trial *candidate) {
-  stn_index steps_before = s->model->steps_done;
   int code = stn_tile(s->model, s->length, candidate->tile);
+  // A device builds a kernel for each tile, the first time that it is used.
+  if (!code && !s->model->program->backend->on_host)
+    code = stn_run_kernels(s->model, s->command, &candidate->seconds);
+  stn_index steps_before = s->model->steps_done;
   if (!code) code = stn_run_kernels(s->model, s->command, &candidate->seconds);
   candidate->seconds /= (double)stn_max_i64(1, s->model->steps_done - steps_before);
   return code;

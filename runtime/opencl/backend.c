@@ -1,10 +1,13 @@
 #include "opencl/launch.h"
 #include "opencl/memory.h"
+#include "opencl/queue.h"
 #include "opencl/refresh.h"
+#include "opencl/spares.h"
 
 static void finish(stn_model *model) {
   stn_cl_session *session = model->backend_state;
   if (!session) return;
+  stn_cl_flush(session);
   session->sizes_checked = false;
   stn_cl_check(session, clFinish(session->queue), "complete", "its work");
 }
@@ -13,6 +16,8 @@ static void destroy(stn_model *model) {
   stn_cl_session *session = model->backend_state;
   if (!session) return;
   clFinish(session->queue);
+  stn_cl_close_queue(session);
+  stn_cl_release_spares(session);
   stn_cl_close_nests(session);
   stn_cl_close_refresher(session);
   stn_cl_close(session);

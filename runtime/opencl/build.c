@@ -16,6 +16,7 @@ static const char *const prelude[] = {
 typedef struct {
   char *options, *key;
   const char *source; // the end of `key`
+  bool optional;      // a failure to build it is no error
 } recipe;
 
 static void write_lines(FILE *out, const char *const *lines) {
@@ -87,10 +88,10 @@ static cl_program build_from_source(const stn_cl_session *session, const recipe 
   if (status == CL_SUCCESS)
     status = clBuildProgram(program, 1, &session->device.id, plan->options, NULL, NULL);
   if (status == CL_SUCCESS) return program;
-  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) // the latter from NVIDIA's assembler
-    report_log(session, program);
-  else
-    stn_cl_check(session, status, "build", "the model's OpenCL program");
+  const bool refused =
+      status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY; // by NVIDIA's assembler
+  if (refused && !plan->optional) report_log(session, program);
+  if (!refused) stn_cl_check(session, status, "build", "the model's OpenCL program");
   if (program) clReleaseProgram(program);
   return NULL;
 }
@@ -104,8 +105,9 @@ static cl_program follow_recipe(const stn_cl_session *session, const recipe *pla
   return program;
 }
 
-cl_program stn_cl_build(const stn_cl_session *session, const char *const *const *texts, const char *options) {
-  recipe plan = {0};
+static cl_program build(const stn_cl_session *session, const char *const *const *texts, const char *options,
+                        bool optional) {
+  recipe plan = {.optional = optional};
   cl_program program = NULL;
   if (write_recipe(&plan, &session->device, texts, options))
     program = follow_recipe(session, &plan);
@@ -114,4 +116,13 @@ cl_program stn_cl_build(const stn_cl_session *session, const char *const *const 
   free(plan.options);
   free(plan.key);
   return program;
+}
+
+cl_program stn_cl_build(const stn_cl_session *session, const char *const *const *texts, const char *options) {
+  return build(session, texts, options, false);
+}
+
+cl_program stn_cl_try_build(const stn_cl_session *session, const char *const *const *texts,
+                            const char *options) {
+  return build(session, texts, options, true);
 }

@@ -8,4 +8,8 @@
 // Returns NULL after an error.
 cl_program stn_cl_build(const stn_cl_session *session, const char *const *const *texts, const char *options);
 
+// The same, but a program that the driver's compiler refuses is no error.
+cl_program stn_cl_try_build(const stn_cl_session *session, const char *const *const *texts,
+                            const char *options);
+
 #endif

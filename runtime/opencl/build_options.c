@@ -1,7 +1,6 @@
 #include "opencl/build_options.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool fits_31_bits(const stn_model *model) {
@@ -13,7 +12,7 @@ static bool fits_31_bits(const stn_model *model) {
   return true;
 }
 
-static const stn_geometry *geometry_of(const stn_model *model, int layout) {
+const stn_geometry *stn_cl_geometry(const stn_model *model, int layout) {
   for (int field = 0; field < model->program->field_count; field++)
     if (model->program->fields[field].layout == layout) return &model->fields[field].geometry;
   return NULL;
@@ -21,13 +20,14 @@ static const stn_geometry *geometry_of(const stn_model *model, int layout) {
 
 static void define_layout(FILE *out, const stn_model *model, int layout) {
   const int rank = model->program->layouts[layout].rank;
-  const stn_geometry *geometry = geometry_of(model, layout);
+  const stn_geometry *geometry = stn_cl_geometry(model, layout);
   if (rank == 0 || !geometry) return;
   fprintf(out, " -DSTN_ORIGIN_%d=%" PRId64, layout, geometry->origin);
   for (int d = 0; d < rank; d++) fprintf(out, " -DSTN_STRIDE_%d_%d=%" PRId64, layout, d, geometry->stride[d]);
 }
 
-char *stn_cl_build_options(const stn_model *model, const stn_cl_device *device) {
+char *stn_cl_build_options(const stn_model *model, const stn_cl_device *device,
+                           void (*add)(FILE *out, const void *context), const void *context) {
   char *text = NULL;
   size_t length;
   FILE *out = open_memstream(&text, &length);
@@ -36,6 +36,7 @@ char *stn_cl_build_options(const stn_model *model, const stn_cl_device *device) 
   for (int layout = 0; layout < model->program->layout_count; layout++) define_layout(out, model, layout);
   if (model->program->flush_denormals) fputs(" -cl-denorms-are-zero", out);
   if (device->rounds_division) fputs(" -cl-fp32-correctly-rounded-divide-sqrt", out);
+  if (add) add(out, context);
   const bool written = !ferror(out);
   if (!fclose(out) && written) return text;
   free(text);

@@ -49,18 +49,27 @@ void stn_cl_pass_buffer(stn_cl_kernel *kernel, cl_mem buffer) {
 
 void stn_cl_pass_long(stn_cl_kernel *kernel, cl_long value) { stn_cl_pass(kernel, &value, sizeof value); }
 
+void stn_cl_pass_scalars(stn_cl_kernel *kernel, int count, const stn_type *types, const stn_value *scalars) {
+  for (int i = 0; i < count; i++)
+    stn_cl_pass(kernel, &scalars[i], types[i] == STN_F32 ? sizeof(float) : sizeof(stn_value));
+}
+
 bool stn_cl_enqueue(stn_cl_kernel *kernel, const stn_cl_work *work) {
+  const stn_cl_range range = stn_cl_cover(&kernel->session->device, kernel->most_items, work);
+  return stn_cl_enqueue_range(kernel, &range);
+}
+
+bool stn_cl_enqueue_range(stn_cl_kernel *kernel, const stn_cl_range *range) {
   stn_cl_session *session = kernel->session;
   kernel->remembered = kernel->status == CL_SUCCESS;
   if (!stn_cl_check(session, kernel->status, "take the arguments of", kernel->name)) return false;
-  const stn_cl_range range = stn_cl_cover(&session->device, kernel->most_items, work);
-  const size_t layers = range.global[2], most_layers = STN_CL_MOST_GROUPS * range.local[2];
+  const size_t layers = range->global[2], most_layers = STN_CL_MOST_GROUPS * range->local[2];
   for (size_t first = 0; first < layers; first += most_layers) {
     const size_t offset[3] = {0, 0, first};
-    const size_t global[3] = {range.global[0], range.global[1],
+    const size_t global[3] = {range->global[0], range->global[1],
                               layers - first < most_layers ? layers - first : most_layers};
-    const cl_int status =
-        clEnqueueNDRangeKernel(session->queue, kernel->handle, 3, offset, global, range.local, 0, NULL, NULL);
+    const cl_int status = clEnqueueNDRangeKernel(session->queue, kernel->handle, 3, offset, global,
+                                                 range->local, 0, NULL, NULL);
     if (!stn_cl_check(session, status, "launch", kernel->name) || !stn_cl_pace(session)) return false;
   }
   return true;

@@ -29,6 +29,8 @@ void stn_cl_begin(stn_cl_kernel *kernel);
 void stn_cl_pass(stn_cl_kernel *kernel, const void *value, size_t bytes); // at most 8
 void stn_cl_pass_buffer(stn_cl_kernel *kernel, cl_mem buffer);
 void stn_cl_pass_long(stn_cl_kernel *kernel, cl_long value);
+void stn_cl_pass_scalars(stn_cl_kernel *kernel, int count, const stn_type *types, const stn_value *scalars);
 bool stn_cl_enqueue(stn_cl_kernel *kernel, const stn_cl_work *work);
+bool stn_cl_enqueue_range(stn_cl_kernel *kernel, const stn_cl_range *range);
 
 #endif

@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/state.h"
 #include "opencl/build.h"
-#include "opencl/build_options.h"
-#include "opencl/kernel.h"
 #include "opencl/refresh.h"
 
-static const char *const vector_source[] = {
+const char *const stn_cl_vector_source[] = {
 #include "embedded/bricks.h.inc"
 
 #include "embedded/device_lanes.h.inc"
@@ -34,20 +33,21 @@ void stn_cl_close_nests(stn_cl_session *session) {
 
 static bool build_nests(stn_cl_session *session, const char *options) {
   const stn_program *program = session->model->program;
-  const char *const *const texts[] = {vector_source, program->device_source, NULL};
+  const char *const *const texts[] = {stn_cl_vector_source, program->device_source, NULL};
   stn_cl_close_nests(session);
   struct stn_cl_nests *nests = session->nests =
       stn_cl_calloc(session->model, 1, sizeof *nests + program->nest_count * sizeof(stn_cl_kernel));
   if (!nests) return false;
   nests->options = strdup(options);
   if (!nests->options) return stn_cl_no_host_memory(session->model);
+  session->builds++;
   nests->program = stn_cl_build(session, texts, options);
   return nests->program;
 }
 
-static bool suit_sizes(stn_cl_session *session) {
+bool stn_cl_suit_sizes(stn_cl_session *session) {
   if (session->sizes_checked) return true;
-  char *options = stn_cl_build_options(session->model, &session->device);
+  char *options = stn_cl_build_options(session->model, &session->device, NULL, NULL);
   if (!options) return stn_cl_no_host_memory(session->model);
   const struct stn_cl_nests *nests = session->nests;
   session->sizes_checked =
@@ -57,23 +57,23 @@ static bool suit_sizes(stn_cl_session *session) {
 }
 
 static stn_cl_kernel *kernel_of(stn_cl_session *session, const stn_nest *nest) {
-  if (!suit_sizes(session)) return NULL;
+  if (!session->nests || !session->nests->program) return NULL;
   stn_cl_kernel *kernel = &session->nests->kernels[nest->id];
   return kernel->handle || stn_cl_open_kernel(kernel, session, session->nests->program, nest->name) ? kernel
                                                                                                     : NULL;
 }
 
-static void pass_arguments(stn_cl_kernel *kernel, const stn_model *model, const stn_nest *nest,
-                           const stn_value *scalars, const stn_box *box) {
-  for (const stn_access *access = nest->accesses; access < nest->accesses + nest->access_count; access++) {
-    const stn_field_info *info = &model->program->fields[access->field];
-    const stn_field *field = &model->fields[access->field];
-    stn_cl_pass_buffer(kernel, field->buffers[access->buffer]);
+static void pass_arguments(stn_cl_kernel *kernel, const stn_model *model, const stn_cl_job *job,
+                           const stn_box *box) {
+  const stn_nest *nest = job->nest;
+  for (int a = 0; a < nest->access_count; a++) {
+    const stn_field_info *info = &model->program->fields[nest->accesses[a].field];
+    const stn_field *field = &model->fields[nest->accesses[a].field];
+    stn_cl_pass_buffer(kernel, job->buffers[a]);
     if (info->region_boxes > 0) stn_cl_pass_buffer(kernel, field->pages);
     if (info->kind == STN_HISTORY) stn_cl_pass_long(kernel, field->slot_stride);
   }
-  for (int i = 0; i < nest->scalar_count; i++)
-    stn_cl_pass(kernel, &scalars[i], nest->scalar_types[i] == STN_F32 ? sizeof(float) : sizeof(stn_value));
+  stn_cl_pass_scalars(kernel, nest->scalar_count, nest->scalar_types, job->scalars);
   for (int d = 0; d < nest->rank; d++) {
     stn_cl_pass_long(kernel, box->first[d]);
     stn_cl_pass_long(kernel, box->last[d]);
@@ -92,28 +92,36 @@ static stn_cl_work work_of(const stn_nest *nest, const stn_box *box) {
   return work;
 }
 
-static void refresh_written(stn_model *model, const stn_nest *nest, const stn_value *scalars) {
-  for (const stn_access *access = nest->accesses; access < nest->accesses + nest->access_count; access++) {
-    if (!access->written || !stn_has_images(model, access->field)) continue;
-    stn_index first = 0, last = model->fields[access->field].slots - 1;
+static void refresh_written(stn_cl_session *session, const stn_cl_job *job) {
+  for (int a = 0; a < job->nest->access_count; a++) {
+    const stn_access *access = &job->nest->accesses[a];
+    if (!access->written) continue;
+    stn_index first = 0, last = session->model->fields[access->field].slots - 1;
     if (access->slot >= 0) {
-      first = stn_max_i64(first, scalars[access->slot].i64);
-      last = stn_min_i64(last, scalars[access->slot].i64);
+      first = stn_max_i64(first, job->scalars[access->slot].i64);
+      last = stn_min_i64(last, job->scalars[access->slot].i64);
     }
-    stn_cl_refresh(model, access->field, access->buffer, first, last, false);
+    stn_cl_refresh_images(session, access->field, job->buffers[a], first, last);
   }
 }
 
-void stn_cl_launch(stn_model *model, const stn_nest *nest, const stn_value *scalars, int box_count,
-                   const stn_box *boxes) {
-  stn_cl_session *session = stn_cl_session_of(model);
-  stn_cl_kernel *kernel = session ? kernel_of(session, nest) : NULL;
+double stn_cl_profile_clock(const stn_cl_session *session) {
+  if (!session->model->profile) return 0;
+  stn_cl_check(session, clFinish(session->queue), "complete", "its work");
+  return stn_steady_seconds();
+}
+
+void stn_cl_run_job(stn_cl_session *session, const stn_cl_job *job) {
+  stn_model *model = session->model;
+  stn_cl_kernel *kernel = kernel_of(session, job->nest);
   if (!kernel) return;
-  for (const stn_box *box = boxes; box < boxes + box_count; box++) {
-    const stn_cl_work work = work_of(nest, box);
+  const double start = stn_cl_profile_clock(session);
+  for (const stn_box *box = job->boxes; box < job->boxes + job->box_count; box++) {
+    const stn_cl_work work = work_of(job->nest, box);
     stn_cl_begin(kernel);
-    pass_arguments(kernel, model, nest, scalars, box);
+    pass_arguments(kernel, model, job, box);
     if (!stn_cl_enqueue(kernel, &work)) return;
   }
-  refresh_written(model, nest, scalars);
+  refresh_written(session, job);
+  if (model->profile) model->profile[job->nest->id].seconds += stn_cl_profile_clock(session) - start;
 }

@@ -1,6 +1,6 @@
 #include "opencl/memory.h"
 
-#include "opencl/session.h"
+#include "opencl/spares.h"
 
 enum { FILL_BYTES = 1 << 30 }; // one command's share, within the reach of 32-bit counts
 
@@ -38,6 +38,7 @@ void *stn_cl_allocate(stn_model *model, size_t bytes) {
   if (!session) return NULL;
   cl_int status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   cl_mem buffer = NULL;
+  if (bytes > session->device.memory - session->bytes_held) stn_cl_release_spares(session);
   if (bytes <= session->device.memory - session->bytes_held)
     buffer = clCreateBuffer(session->context, CL_MEM_READ_WRITE, bytes ? bytes : 1, NULL, &status);
   if (status == CL_SUCCESS) status = fill_with_zeros(session, buffer, bytes);

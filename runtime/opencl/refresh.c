@@ -172,22 +172,32 @@ static bool open_refresher(stn_cl_session *session) {
   return session->refresher;
 }
 
-void stn_cl_refresh(stn_model *model, int field, int buffer, stn_index first_slot, stn_index last_slot,
-                    bool constants) {
-  if (first_slot > last_slot) return;
-  stn_cl_session *session = stn_cl_session_of(model);
-  if (!session || !open_refresher(session)) return;
+static void refresh(stn_cl_session *session, int field, cl_mem buffer, stn_index first_slot,
+                    stn_index last_slot, bool constants) {
+  if (first_slot > last_slot || !open_refresher(session)) return;
   const shell_copy *shell = shell_of(session, field, constants);
   stn_cl_kernel *kernel = &session->refresher->kernel;
   if (!shell->buffer || (!kernel->handle && !open_kernel(session, kernel))) return;
   const stn_index slots = last_slot - first_slot + 1;
   stn_cl_begin(kernel);
-  stn_cl_pass_buffer(kernel, model->fields[field].buffers[buffer]);
-  stn_cl_pass_buffer(kernel, model->fields[field].pages);
+  stn_cl_pass_buffer(kernel, buffer);
+  stn_cl_pass_buffer(kernel, session->model->fields[field].pages);
   stn_cl_pass_buffer(kernel, shell->buffer);
   stn_cl_pass_long(kernel, first_slot);
   stn_cl_pass_long(kernel, slots);
   stn_cl_enqueue(kernel, &(stn_cl_work){.count = {(size_t)shell->entries, (size_t)slots, 1}, .rank = 1});
+}
+
+void stn_cl_refresh(stn_model *model, int field, int buffer, stn_index first_slot, stn_index last_slot,
+                    bool constants) {
+  stn_cl_session *session = stn_cl_session_of(model);
+  if (session)
+    refresh(session, field, model->fields[field].buffers[buffer], first_slot, last_slot, constants);
+}
+
+void stn_cl_refresh_images(stn_cl_session *session, int field, cl_mem buffer, stn_index first_slot,
+                           stn_index last_slot) {
+  if (stn_has_images(session->model, field)) refresh(session, field, buffer, first_slot, last_slot, false);
 }
 
 void stn_cl_close_refresher(stn_cl_session *session) {

@@ -20,7 +20,10 @@ typedef struct {
 
   bool sizes_checked;                 // nothing has been allocated or resized since the last launch
   struct stn_cl_nests *nests;         // NULL until the first launch
+  int64_t builds;                     // of those
+  struct stn_cl_queue *waiting;       // NULL until the first launch
   struct stn_cl_refresher *refresher; // NULL until the first refresh
+  struct stn_cl_spare *spares;
 } stn_cl_session;
 
 // Opens the device on first use.

@@ -53,7 +53,11 @@ static char *key_of(const stn_model *model) {
   if (!key) return NULL;
   fprintf(key, "stencilc tuning %d\nmodel %s %016" PRIx64 "\n", FORMAT_VERSION, program->digest,
           hash_of(program->definitions ? program->definitions : ""));
-  write_processor(key);
+  const char *device = program->backend->describe ? program->backend->describe(model) : NULL;
+  if (device)
+    fprintf(key, "device %s\n", device);
+  else
+    write_processor(key);
   fprintf(key, "threads %d\n", program->most_threads ? program->most_threads() : 1);
   write_size_classes(key, model);
   fputs("tile", key);

@@ -32,10 +32,12 @@ static const Backend *choose_backend(Context *ctx, const char *target) {
 
 static PassOptions pass_options(Context *ctx, const CompileOptions *options, const Backend *backend) {
   const int layout = choose(ctx, "--layout", options->layout, -1, 2, (const char *[]){"rows", "folded"});
-  (void)choose(ctx, "--shape", options->shape, 0, 1, (const char *[]){"flat"});
+  const int shape =
+      choose(ctx, "--shape", options->shape, -1, 3, (const char *[]){"flat", "blocked", "staged"});
   return (PassOptions){.on_device = backend->on_device,
                        .has_threads = backend->has_threads,
-                       .layout = (LayoutKind)(LAYOUT_ROWS + layout)};
+                       .layout = (LayoutKind)(LAYOUT_ROWS + layout),
+                       .shape = (KernelShape)(SHAPE_FLAT + shape)};
 }
 
 // Runs the stages up to the one to emit. Returns NULL if it stops before the IET.

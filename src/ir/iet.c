@@ -69,6 +69,7 @@ static void print_node(Text *out, const Node *node) {
   case NODE_CALL: print_items(out, format(out->ctx, "%s(", node->name), node->items, ");"); break;
   case NODE_BREAK: text_line(out, "break;"); break;
   case NODE_RETURN: text_line(out, "return%s%s;", *value ? " " : "", value); break;
+  case NODE_PREFIX: text_line(out, "%s", value); break;
   case NODE_COMMENT: text_line(out, "// %s", value); break;
   default: print_compound(out, node);
   }
@@ -123,6 +124,8 @@ void verify_unit(const Unit *unit) {
   Context *ctx = unit->program->ctx;
   EACH (i, unit->elementals)
     verify_function(ctx, unit->elementals.items[i]->name, unit->elementals.items[i]->body);
+  EACH (i, unit->streams)
+    verify_function(ctx, unit->streams.items[i]->elemental->name, unit->streams.items[i]->elemental->body);
   EACH (i, unit->functions)
     verify_function(ctx, unit->functions.items[i].name, unit->functions.items[i].body);
 }

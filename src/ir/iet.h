@@ -20,6 +20,7 @@ typedef enum {
   NODE_BLOCK,   // body
   NODE_BREAK,
   NODE_RETURN, // the value may be NULL
+  NODE_PREFIX, // value: a pragma for the next node
   NODE_COMMENT // value
 } NodeKind;
 
@@ -66,6 +67,23 @@ typedef struct {
   NodeList body;
 } Elemental;
 
+typedef enum { STREAM_READS, STREAM_WRITES, STREAM_REPLACES } StreamRole; // the order is stn_stream_role's
+
+typedef struct {
+  const char *name;
+  const Field *field;
+  int launch, access; // one use of it, among the launches that the stream replaces
+  StreamRole role;
+} StreamBuffer;
+
+// The kernel of a stream. The elemental's own buffers are the first of `buffers`.
+typedef struct {
+  const Stream *stream;
+  Elemental *elemental;
+  LIST(StreamBuffer) buffers;
+  const char *scalars; // the host's function that computes them; NULL if there are none
+} StreamKernel;
+
 // A function of the host's control flow.
 typedef struct {
   const char *name, *result, *parameters;
@@ -82,6 +100,7 @@ typedef struct {
   Program *program;
   LIST(NamedTable) tables;
   LIST(Elemental *) elementals;
+  LIST(StreamKernel *) streams;
   LIST(Function) functions;
   const char **initialisers; // by Field.id; NULL for none
   StringList kernels;        // in the program's order

@@ -76,6 +76,7 @@ typedef struct {
   StmtList body;        // assignments and, in a sweep, control flow
   const Spread *spread; // if its first dimension runs over these cells
   bool copies_level;    // it is "the new level starts as the current one"
+  const Box *hole;      // if its boxes are the whole grid outside this one
 
   // Decisions
   const Layout *vector_layout; // the layout whose bricks it computes; NULL for scalar code
@@ -125,6 +126,8 @@ typedef struct {
   Pos pos;
 } Remark;
 
+typedef struct Stream Stream; // passes/shapes/stream.h
+
 typedef struct {
   Context *ctx;
   Model *model;
@@ -135,8 +138,9 @@ typedef struct {
   LIST(Spread *) spreads;
   LIST(Layout *) layouts;
   LIST(Remark) remarks;
-  bool flushes_denormals, uses_vector_math;
-  Map axis_vars, hidden_params;
+  LIST(Stream *) streams;
+  bool flushes_denormals, uses_vector_math, forces_streams;
+  Map axis_vars, hidden_params, stream_operands;
 } Program;
 
 // The variable with which nests run over an axis.

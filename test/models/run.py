@@ -2,7 +2,7 @@
 """Compiles and runs models, and checks them against known answers.
 
 A test is named GROUP/CHECK/WAY, such as examples/maxwell/opencl. A NAME selects the tests whose names contain it.
-The groups are examples, features, tiles, docs and warnings.
+The groups are examples, features, tiles, shapes, docs and warnings.
 """
 
 import argparse
@@ -18,6 +18,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 import examples
 import features
 import harness
+import shapes
 import sources
 import tiling
 from case import EXAMPLES, MODELS, Check, Runner
@@ -72,12 +73,20 @@ def tiles() -> Iterator[Test]:
     yield Test("tiles/slabs/sanitized", tiling.MODELS_TO_TILE[2].check, ("--target=openmp",), SANITIZERS)
 
 
+def streams() -> Iterator[Test]:
+    for stream in shapes.STREAMS:
+        yield Test(f"shapes/{stream.name}/opencl", stream.check, ("--target=opencl",))
+        yield Test(f"shapes/{stream.name}/oclgrind", stream.check, ("--target=opencl",), simulated=True)
+
+
 def all_tests(targets: Sequence[str]) -> Iterator[Test]:
     for check in [*features.CHECKS, *examples.CHECKS]:
         for target in targets:
             yield from known_answers(check, target)
     if "openmp" in targets:
         yield from tiles()
+    if "opencl" in targets:
+        yield from streams()
     for place, text in sources.documented_models():
         yield Test(f"docs/{place}", partial(sources.compiles, text))
     for model in [*sorted(EXAMPLES.glob("*.stn")), *sorted(MODELS.glob("*.stn"))]:

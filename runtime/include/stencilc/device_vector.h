@@ -14,8 +14,8 @@
   STN_INLINE real##n stn_select_##T(integer##n mask, real##n a, real##n b) { return mask ? a : b; }          \
   STN_INLINE real##n stn_vabs_##T(real##n a) { return fabs(a); }                                             \
   STN_INLINE real##n stn_vsqrt_##T(real##n a) { return sqrt(a); }                                            \
-  STN_INLINE real##n stn_vmin_##T(real##n a, real##n b) { return (a < b) | (a != a) ? a : b; }               \
-  STN_INLINE real##n stn_vmax_##T(real##n a, real##n b) { return (a > b) | (a != a) ? a : b; }               \
+  STN_INLINE real##n stn_vmin_##T(real##n a, real##n b) { return ((a < b) | (a != a)) ? a : b; }             \
+  STN_INLINE real##n stn_vmax_##T(real##n a, real##n b) { return ((a > b) | (a != a)) ? a : b; }             \
   STN_INLINE integer##n stn_row_mask_##T(stn_index first, stn_index last) {                                  \
     return ((integer##n)places >= (integer)stn_near_lanes(first)) &                                          \
            ((integer##n)places <= (integer)stn_near_lanes(last));                                            \
@@ -60,7 +60,7 @@ STN_INLINE void stn_store_lanes_f32(global float *brick, float4 value, int4 insi
   STN_INLINE vector stn_vidiv_##T(vector a, vector b) { return floor(a / b); }                               \
   STN_INLINE vector stn_vmod_##T(vector a, vector b) {                                                       \
     const vector rest = fmod(a, b), zero = 0;                                                                \
-    return (rest != zero) & ((rest < zero) != (b < zero)) ? rest + b : rest;                                 \
+    return ((rest != zero) & ((rest < zero) != (b < zero))) ? rest + b : rest;                               \
   }
 // clang-format on
 

@@ -179,8 +179,6 @@ typedef enum {
   STN_BY_CELL     // dimension 0 runs over the cells of the spread `list`
 } stn_placing;
 
-typedef struct stn_device_nest stn_device_nest; // a device runtime's own description
-
 typedef struct {
   const char *name, *where;
   int id; // its place in stn_program.nests
@@ -198,8 +196,39 @@ typedef struct {
   stn_anchor anchors[STN_GRID];
   void (*run)(const stn_call *call, const stn_box *box);       // any box that is not empty
   void (*run_whole)(const stn_call *call, const stn_box *box); // whole bricks only; may be NULL
-  const stn_device_nest *device;
 } stn_nest;
+
+// ---- Streams: device kernels that each do the work of several launches. docs/opencl.md describes them.
+
+typedef enum {
+  STN_READS,
+  STN_WRITES,
+  STN_REPLACES // it writes a spare buffer, which then takes this one's place
+} stn_stream_role;
+
+typedef struct {
+  int launch, access; // one use of it, among the launches that the stream replaces; or -1 and a derived field
+  stn_stream_role role;
+} stn_stream_buffer;
+
+// Its axes are x, y and z, and a grid of two has no y. Along z it counts vectors, except in `reach`.
+typedef struct {
+  const char *name;
+  bool staged;
+  int depth, rows; // its steps, and the rows of one work-item
+  int layout;
+  stn_ids nests; // the launches of one step; those over points are left for the runtime to run
+  int buffer_count, scalar_count;
+  const stn_stream_buffer *buffers;
+  const stn_type *scalar_types;
+  void (*evaluate)(const stn_value *params, stn_value *scalars);
+  int rim[2][2];               // of work-items around a tile, along y and z
+  int extra_turns;             // beyond one for each plane of a tile
+  int reach[STN_GRID];         // how far a change to an input can travel
+  int registers;               // vectors that a work-item holds
+  int local_vectors[2][2];     // [i][j] counts once for each (rows ^ i) * (vectors ^ j) of a tile
+  int operations[2], bytes[2]; // for each point: in the tile alone, and in the rim too
+} stn_stream;
 
 typedef struct {
   const char *name;
@@ -229,6 +258,9 @@ typedef struct {
   void (*check)(stn_model *model);
   const stn_backend *backend;
   const char *const *device_source; // lines, ended by NULL
+  int stream_count;
+  const stn_stream *streams;
+  bool forces_streams; // they run even where flat kernels would be faster
   // Calls `work` once on each of `threads` threads, or fewer. NULL on targets with one thread.
   void (*team)(int threads, void (*work)(void *), void *argument);
   int (*most_threads)(void);
