@@ -18,7 +18,8 @@ static void add_ghost(stn_storage *storage, int d, stn_index index) {
     return;
   }
   stn_ghost_table *table = &storage->ghosts[d];
-  table->ghosts[table->count++] = (stn_ghost){index, found.index, found.sign, found.ending, found.entry_sign};
+  table->ghosts[table->count++] =
+      (stn_ghost){index, found.index, found.stored, found.sign, found.ending, found.entry_sign};
   if (found.ending) {
     storage->has_constants |= boundary->rule[found.ending > 0] == STN_VALUE;
     return;
@@ -26,7 +27,7 @@ static void add_ghost(stn_storage *storage, int d, stn_index index) {
   stn_images *images = &storage->images[d];
   images->items[images->count++] =
       (stn_image){found.index, stn_offset_along(dimension, index), stn_offset_along(dimension, found.index),
-                  found.sign != found.entry_sign, index == size - 1};
+                  found.sign != found.entry_sign, found.stored != found.index};
   storage->has_images = true;
 }
 

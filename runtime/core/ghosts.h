@@ -6,14 +6,15 @@
 // holds the sign, and each entry_sign, times the entry reached.
 //
 // On a paged field, page 0 of each slot is the page of zeros, and must not be written. A mirrored last
-// entry that is outside the region holds zero, and so do its images along other dimensions.
+// entry that is outside the region holds zero, and so do its images: the ghosts whose `stored` is not their
+// source.
 #ifndef STENCILC_CORE_GHOSTS_H
 #define STENCILC_CORE_GHOSTS_H
 
 #include "core/model.h"
 
 typedef struct {
-  int64_t index, source;
+  int64_t index, source, stored;
   int32_t sign, ending, entry_sign; // as in stn_found
 } stn_ghost;
 

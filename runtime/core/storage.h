@@ -29,7 +29,7 @@ typedef struct {
   stn_index source;   // an index
   stn_index to, from; // offsets
   bool negated;
-  bool is_last_entry; // the entry beyond a mirror
+  bool is_last_entry; // the entry beyond a mirror, or an image of it
 } stn_image;
 
 typedef struct {

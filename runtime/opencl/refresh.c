@@ -95,7 +95,8 @@ static void copy_ghosts(stn_shell_ghost *copies, const stn_ghost_table *tables, 
   for (int d = 0; d < rank; d++)
     for (int i = 0; i < tables[d].count; i++) {
       const stn_ghost *ghost = &tables[d].ghosts[i];
-      *copies++ = (stn_shell_ghost){ghost->source, ghost->sign, ghost->ending, ghost->entry_sign};
+      *copies++ =
+          (stn_shell_ghost){ghost->source, ghost->stored, ghost->sign, ghost->ending, ghost->entry_sign};
     }
 }
 

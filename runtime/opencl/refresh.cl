@@ -52,10 +52,8 @@ static look_up follow_rules(global const stn_shell *shell, long *position) {
       found.ends = ghost.ending != 0;
       found.constant_bits = axis->constant_bits[ghost.ending > 0];
       if (found.ends && axis->is_zero[ghost.ending > 0]) found.sign = 1;
-      if (index >= 0 && index < axis->size)
-        found.mirrors_last_entry = true;
-      else
-        position[d] = ghost.source;
+      found.mirrors_last_entry |= ghost.stored != ghost.source;
+      position[d] = ghost.stored;
       index = ghost.source;
     }
     found.source += offset_along(axis, index);

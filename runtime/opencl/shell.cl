@@ -13,7 +13,7 @@ typedef struct {
 } stn_shell_axis;
 
 typedef struct {
-  int64_t source, sign, ending, entry_sign;
+  int64_t source, stored, sign, ending, entry_sign;
 } stn_shell_ghost;
 
 typedef struct {

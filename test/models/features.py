@@ -201,6 +201,7 @@ def statements(run: Runner) -> None:
         "latest": a[12],
         "beyond": [5] + [-1] * 20,
         "unstored": [2] * 21,
+        "wrapped": [0, 1, 1, 1],
         "frame_sum": np.sum(a * frame),
         "stored": a * frame,
         "leaked": shifted(a * frame, -1, 1),

@@ -139,7 +139,7 @@ static stn_value expected_at(const Case *c, stn_index slot, const stn_index *ind
     if (found.ending)
       return with_sign(c, sign, number(c, b->rule[side] == STN_VALUE ? c->values[LOW_VALUE + side] : 0));
     source[d] = found.index;
-    stored[d] = index[d] == c->values[d] - 1 ? index[d] : found.index;
+    stored[d] = found.stored;
   }
   if (!in_region(c, slot, source) || !in_region(c, slot, stored)) return number(c, 0);
   return with_sign(c, sign * entry_sign,
