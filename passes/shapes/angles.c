@@ -3,13 +3,15 @@
 // reads those tangents instead: it has arithmetic to spare, and computes each product once for a point.
 #include "passes/shapes/stream.h"
 
+enum { LARGEST_PRODUCT = 64 }; // in nodes
+
 static bool is_sine_or_cosine(const Expr *e) { return expr_is_op(e, OP_SIN) || expr_is_op(e, OP_COS); }
 
 // True if a value is a product of sines, cosines and uniform factors. Adds its angles.
 static bool is_trigonometric(Context *ctx, const Expr *e, ExprList *angles) {
   if (expr_is_uniform(e)) return true;
   if (is_sine_or_cosine(e) && !expr_list_has(*angles, e->args[0])) PUSH(ctx, *angles, e->args[0]);
-  bool product = expr_is_op(e, OP_MUL) || expr_is_op(e, OP_NEG);
+  bool product = (expr_is_op(e, OP_MUL) || expr_is_op(e, OP_NEG)) && e->size <= LARGEST_PRODUCT;
   for (int i = 0; product && i < e->count; i++) product = is_trigonometric(ctx, e->args[i], angles);
   return product || is_sine_or_cosine(e);
 }

@@ -4,7 +4,7 @@
 #include "passes/shapes/stream.h"
 
 enum {
-  MOST_VECTORS = 28,  // that a work-item holds, out of about 40 at three groups of 128 for each unit
+  MOST_VECTORS = 28,  // that a work-item holds; each takes 4 of the 168 registers that a group of 384 allows
   MOST_ROWS = 4,      // for each work-item
   MOST_PLANES = 48,   // in local memory; more would leave too small a tile
   WIDEST_BLOCKED = 2, // the reach of one step; a wider one loses more to the rim than it saves
@@ -39,7 +39,8 @@ static int count_planes(const Stream *stream) {
 // Gives NULL, and the reason, if the nests do not fit.
 static Stream *plan(const Run *run, KernelShape shape, int depth, int rows, const char **obstacle) {
   Context *ctx = run->program->ctx;
-  Stream *stream = NEW(ctx, (Stream){.shape = shape, .depth = depth, .rows = rows});
+  Stream *stream =
+      NEW(ctx, (Stream){.shape = shape, .depth = depth, .rows = rows, .grid = first_dense(run->body)});
   *obstacle = find_signals(stream, run);
   if (*obstacle) return NULL;
   if (recompute_angles(stream, run)) return plan(run, shape, depth, rows, obstacle);
@@ -78,16 +79,10 @@ static void decline(const Loop *loop, Pos pos, const char *what, const char *obs
   program_remark(loop->program, "shape", pos, "not %s: %s", what, obstacle);
 }
 
-static int grid_rank(const Run *run) {
-  EACH (i, run->body)
-    if (is_dense(run->body.items[i])) return run->body.items[i]->nest->rank;
-  return 0;
-}
-
 // ---- Staged streams
 
 static void offer_staged(const Loop *loop, const Run *run, int depth) {
-  const char *obstacle = grid_rank(run) == MOST_GRID ? NULL : "the grid has two axes";
+  const char *obstacle = first_dense(run->body)->rank == MOST_GRID ? NULL : "the grid has two axes";
   int offered = 0;
   for (int rows = 1; rows <= 2 && !obstacle; rows++) {
     Stream *stream = plan(run, SHAPE_STAGED, depth, rows, &obstacle);
@@ -139,7 +134,7 @@ static void offer_single_steps(const Loop *loop) {
 // ---- Several steps
 
 static void offer_blocked(const Loop *loop, const Run *run) {
-  const bool has_rows = grid_rank(run) == MOST_GRID;
+  const bool has_rows = first_dense(run->body)->rank == MOST_GRID;
   const int *depths = has_rows ? VOLUME_DEPTHS : PLANE_DEPTHS;
   const int count = has_rows ? COUNT_OF(VOLUME_DEPTHS) : COUNT_OF(PLANE_DEPTHS);
   const char *obstacle = NULL;
@@ -196,14 +191,12 @@ static const char *obstacle_to_depth(const Loop *loop, const Layout *layout) {
 
 static void offer_several_steps(const Loop *loop) {
   const StmtList body = loop->loop->body;
-  const Layout *layout = NULL;
+  const Nest *grid = first_dense(body);
+  if (!grid) return;
   int end = 0;
-  EACH (i, body) {
+  EACH (i, body)
     if (body.items[i]->nest) end = i + 1;
-    if (!layout && is_dense(body.items[i])) layout = body.items[i]->nest->vector_layout;
-  }
-  if (!layout) return;
-  const char *obstacle = obstacle_to_depth(loop, layout);
+  const char *obstacle = obstacle_to_depth(loop, grid->vector_layout);
   if (obstacle) {
     decline(loop, loop->loop->pos, "blocked, or staged over two steps", obstacle);
     return;

@@ -4,7 +4,7 @@
 #include "ir/layout.h"
 #include "passes/shapes/stream.h"
 
-enum { MOST_SIGNALS = 400, MOST_TAPS = 200 };
+enum { MOST_SIGNALS = 400, MOST_TAPS = 1000 }; // retiming takes time as their product
 
 // What one buffer holds at some place in the run.
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
   const Run *run;
   Stream *stream;
   const char *obstacle;
+  int tap_count;
   int *advances; // of each field so far
   LIST(Version *) versions;
   Map by_buffer, known;
@@ -31,11 +32,17 @@ typedef struct {
 } Builder;
 
 bool is_dense(const Stmt *s) {
-  const Layout *layout = map_equations(s) ? s->nest->vector_layout : NULL;
+  const Layout *layout = s->nest && map_equations(s) ? s->nest->vector_layout : NULL;
   if (!layout || layout->rank != s->nest->rank || layout->rank < 2 || layout->rank > MOST_GRID) return false;
   for (int d = 0; d < layout->rank; d++)
     if (layout->axes[d] != s->nest->dimensions[d].var->axis || !layout->axes[d]->size) return false;
   return true;
+}
+
+const Nest *first_dense(StmtList list) {
+  EACH (i, list)
+    if (is_dense(list.items[i])) return list.items[i]->nest;
+  return NULL;
 }
 
 bool is_producer(const Stmt *s) {
@@ -62,7 +69,8 @@ static void decline(Builder *b, const char *reason) {
 
 static Signal *add_signal(Builder *b, Signal signal) {
   signal.id = b->stream->signals.count;
-  if (signal.id == MOST_SIGNALS) decline(b, "it has too many terms");
+  b->tap_count += signal.taps.count;
+  if (signal.id == MOST_SIGNALS || b->tap_count > MOST_TAPS) decline(b, "it has too many terms");
   EACH (i, signal.taps)
     for (int g = X; g <= Z; g++)
       for (int side = LOW; side <= HIGH; side++) {
@@ -423,11 +431,8 @@ const char *find_signals(Stream *stream, const Run *run) {
   Context *ctx = run->program->ctx;
   Builder b = {.ctx = ctx, .run = run, .stream = stream};
   b.advances = NEW_ARRAY(ctx, int, run->program->model->fields.count);
-  EACH (i, run->body) {
-    Stmt *s = run->body.items[i];
-    if (s->nest) PUSH(ctx, stream->nests, s);
-    if (!stream->grid && is_dense(s)) stream->grid = s->nest;
-  }
+  EACH (i, run->body)
+    if (run->body.items[i]->nest) PUSH(ctx, stream->nests, run->body.items[i]);
   stream->layout = stream->grid->vector_layout;
   for (int step = 0; step < stream->depth && !b.obstacle; step++) follow_step(&b, step);
   if (!b.obstacle) find_outputs(&b);

@@ -114,6 +114,8 @@ typedef struct {
 // True if a nest computes vectors of one layout over a grid of two or three axes.
 bool is_dense(const Stmt *s);
 
+const Nest *first_dense(StmtList list); // NULL if there is none
+
 // True if a nest fills one of cire's arrays, which only its neighbours in the list read.
 bool is_producer(const Stmt *s);
 

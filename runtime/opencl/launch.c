@@ -89,6 +89,9 @@ static stn_cl_work work_of(const stn_nest *nest, const stn_box *box) {
     work.count[work.rank - 1] *= stn_idiv_i64(box->last[d], brick) - stn_idiv_i64(box->first[d], brick) + 1;
     work.item_bytes *= brick;
   }
+  for (const stn_access *access = nest->accesses; access < nest->accesses + nest->access_count; access++)
+    if (access->local && nest->placing == STN_BY_INDEX && nest->grid_rank == STN_GRID)
+      work.planes = (int)stn_max_i64(work.planes, access->reach[0][0] + access->reach[0][1]);
   return work;
 }
 

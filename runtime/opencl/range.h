@@ -10,6 +10,7 @@ typedef struct {
   size_t count[3];   // inner, middle and outer; each at least 1
   int rank;          // how many of them the kernel has
   size_t item_bytes; // the memory traffic of one work-item; 0 if the order of groups does not matter
+  int planes;        // beside its own that a work-item reads of one buffer, if that is known
 } stn_cl_work;
 
 // The third dimension may hold too many groups for one launch.

@@ -66,6 +66,7 @@ void stn_cl_plan_stream(stn_cl_stream *stream, stn_cl_session *session, const st
   stream->problem = (stn_cl_problem){.device = &session->device,
                                      .abilities = abilities,
                                      .stream = info,
+                                     .most_items = session->device.most_items,
                                      .lanes = layout->fold[layout->rank - 1],
                                      .has_rows = layout->rank == STN_GRID};
   for (int g = 0; g < STN_GRID; g++) {
@@ -129,16 +130,22 @@ static cl_ulong kernel_memory(const stn_cl_stream *stream, cl_kernel_work_group_
   return bytes;
 }
 
-// A GPU's private memory is what did not fit in registers. NVIDIA's driver gives every kernel a limit of
-// 256 work-items, but refuses to build one whose group or local memory is really too large.
-static bool runs_well(const stn_cl_stream *stream) {
-  const stn_cl_problem *problem = &stream->problem;
-  if (problem->device->type == STN_CL_GPU &&
-      kernel_memory(stream, CL_KERNEL_PRIVATE_MEM_SIZE) > HARMLESS_SPILL_BYTES)
-    return false;
-  return problem->abilities.shuffles ||
-         (kernel_memory(stream, CL_KERNEL_LOCAL_MEM_SIZE) <= problem->abilities.local_bytes &&
-          stream->kernel.most_items >= (size_t)stream->tile.items);
+// False if the device cannot run the kernel well, and then tightens the limit that it broke. A GPU's private
+// memory is what did not fit in registers. NVIDIA's driver gives every kernel a limit of 256 work-items, but
+// refuses to build one whose group or local memory is really too large.
+static bool check_kernel(stn_cl_stream *stream) {
+  stn_cl_problem *problem = &stream->problem;
+  const bool has_limits = !problem->abilities.shuffles;
+  if (has_limits && stream->kernel.most_items < (size_t)stream->tile.items)
+    problem->most_items = stream->kernel.most_items;
+  else if (has_limits && kernel_memory(stream, CL_KERNEL_LOCAL_MEM_SIZE) > problem->device->local_memory)
+    problem->abilities.local_bytes = stream->tile.local_bytes * 7 / 8;
+  else if (problem->device->type == STN_CL_GPU &&
+           kernel_memory(stream, CL_KERNEL_PRIVATE_MEM_SIZE) > HARMLESS_SPILL_BYTES)
+    problem->extra_registers = 2 * problem->extra_registers + REGISTERS_AFTER_A_SPILL;
+  else
+    return true;
+  return false;
 }
 
 static bool build(stn_cl_stream *stream) {
@@ -161,13 +168,13 @@ static bool build(stn_cl_stream *stream) {
 
 bool stn_cl_prepare_stream(stn_cl_stream *stream) {
   const bool forced = stream->session->model->program->forces_streams;
-  for (int attempt = 0; !stream->scalars && stream->tile.items; attempt++) {
+  while (!stream->scalars && stream->tile.items) {
     const bool built = build(stream);
-    if (built && runs_well(stream)) break;
+    if (built && check_kernel(stream)) break;
     stn_cl_close_stream(stream);
-    stream->problem.extra_registers += REGISTERS_AFTER_A_SPILL << attempt;
     choose_tile(stream);
-    if (!built || (!forced && stream->saving <= 0)) stream->tile.items = 0;
+    if (!built || !stream->problem.abilities.local_bytes || (!forced && stream->saving <= 0))
+      stream->tile.items = 0;
   }
   return stream->scalars != NULL;
 }

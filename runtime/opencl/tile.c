@@ -125,10 +125,10 @@ static void try_lengths(const stn_cl_problem *problem, stn_cl_tile tile, stn_cl_
 
 static void try_heights(const stn_cl_problem *problem, int vectors, stn_cl_tile *best) {
   const stn_stream *stream = problem->stream;
-  const stn_cl_device *device = problem->device;
   const int width = vectors + stream->rim[1][0] + stream->rim[1][1],
             rim = stream->rim[0][0] + stream->rim[0][1];
-  const size_t most = stn_min_u64(stn_min_u64(device->most_items, device->most_items_along[0]), MOST_ITEMS);
+  const size_t most =
+      stn_min_u64(stn_min_u64(problem->most_items, problem->device->most_items_along[0]), MOST_ITEMS);
   const bool shuffles = problem->abilities.shuffles && !stream->staged;
   // Shuffles need rows within a warp. An even count of vectors keeps two groups from storing to one sector.
   if (shuffles ? WARP % width : vectors % 2) return;

@@ -18,6 +18,7 @@ typedef struct {
   const stn_stream *stream;
   int lanes;
   bool has_rows;
+  size_t most_items;        // in a group
   int extra_registers;      // for each work-item, beyond the estimate
   stn_index size[STN_GRID]; // of the grid
   stn_index wish[STN_GRID]; // the tile is as near to this as fits; 0 for any

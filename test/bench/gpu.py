@@ -101,7 +101,8 @@ def main() -> int:
         print(f"a copy moves {bandwidth:.0f} GB/s\n{'':20}{'size':>16}{'GPts/s':>10}{'of the one-sweep limit':>24}")
         for program, case in zip(programs[1:], cases[1:], strict=True):
             measured, size = rate(program, case), "x".join(map(str, case.sizes))
-            print(f"{case.name:20}{size:>16}{measured:10.2f}{measured * case.swept_bytes / bandwidth:24.0%}", flush=True)
+            share = measured * case.swept_bytes / bandwidth
+            print(f"{case.name:20}{size:>16}{measured:10.2f}{share:24.0%}", flush=True)
     return 0
 
 

@@ -74,6 +74,7 @@ def tiles() -> Iterator[Test]:
 
 
 def streams() -> Iterator[Test]:
+    yield Test("shapes/explains/opencl", shapes.explains, ("--target=opencl",))
     for stream in shapes.STREAMS:
         yield Test(f"shapes/{stream.name}/opencl", stream.check, ("--target=opencl",))
         yield Test(f"shapes/{stream.name}/oclgrind", stream.check, ("--target=opencl",), simulated=True)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from case import F32, F64, MODELS, Runner, require
-from harness import compare_fields
+from harness import compare_fields, execute
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,13 @@ class Streamed:
         used = re.search(r"last with --tile (\d+),", result.output)
         depth = None if self.shape == "flat" else self.tile.split(",")[0]
         require((used and used[1]) == depth, f"the wrong kernels ran:\n{result.output}")
+
+
+def explains(run: Runner) -> None:
+    model, output = MODELS / "shapes" / "tilted.stn", run.folder / "tilted.c"
+    report = execute([run.stencilc, model, *run.options, "--explain", "-o", output])
+    for remark in ("shape: staged, 1 step:", "over two steps: 'u' has a mirror", "tangent2"):
+        require(remark in report, f"wanted '{remark}' in:\n{report}")
 
 
 STREAMS = [

@@ -58,7 +58,7 @@ static void the_best_device_that_matches_is_chosen(void **state) {
 }
 
 static stn_cl_range cover(const stn_cl_device *device, size_t inner, size_t middle, size_t outer) {
-  return stn_cl_cover(device, 1024, &(stn_cl_work){{inner, middle, outer}, 3, 80});
+  return stn_cl_cover(device, 1024, &(stn_cl_work){{inner, middle, outer}, 3, 80, 0});
 }
 
 static void assert_sizes(const size_t sizes[3], size_t first, size_t second, size_t third) {
@@ -113,7 +113,7 @@ static void every_range_keeps_the_limits(void **state) {
   narrow.most_items_along[1] = narrow.most_items_along[2] = 1;
   for (int i = 0; i < COUNTS * COUNTS * COUNTS; i++) {
     const stn_cl_work work = {
-        {counts[i % COUNTS], counts[i / COUNTS % COUNTS], counts[i / COUNTS / COUNTS]}, 3, 80};
+        {counts[i % COUNTS], counts[i / COUNTS % COUNTS], counts[i / COUNTS / COUNTS]}, 3, 80, i % 2 * 16};
     if ((double)work.count[0] * (double)work.count[1] * (double)work.count[2] > 1e15) continue;
     check_range(&big_gpu, 256, &work);
     check_range(&big_gpu, 96, &work);
