@@ -1,0 +1,12 @@
+// The model 'relax', compiled by stencilc 0.1.0. Edit the model, not this file.
+#ifndef STN_MODEL_relax_H
+#define STN_MODEL_relax_H
+
+#include <stencilc.h>
+
+#ifdef __cplusplus
+extern "C"
+#endif
+stn_model *relax_create(void); // NULL only when out of memory
+
+#endif
