@@ -1,6 +1,5 @@
 // Finds the streams that could replace the flat kernels of each loop. It offers several depths, and the
 // runtime, which knows the device and the sizes, takes one of them or none.
-
 #include "passes/shapes/stream.h"
 
 enum {
@@ -8,8 +7,7 @@ enum {
   MOST_ROWS = 4,      // for each work-item
   MOST_PLANES = 48,   // in local memory; more would leave too small a tile
   WIDEST_BLOCKED = 2, // the reach of one step; a wider one loses more to the rim than it saves
-  LEAST_INTENSITY =
-      3 // operations for each byte of a nest on its own; below it, a flat kernel keeps up with memory
+  LEAST_INTENSITY = 3 // operations for each byte; below it, a lone nest's flat kernel keeps up with memory
 };
 
 static const int PLANE_DEPTHS[] = {2, 4, 6, 8, 12}, VOLUME_DEPTHS[] = {2, 3, 4};
