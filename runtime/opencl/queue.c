@@ -33,8 +33,8 @@ typedef struct stn_cl_queue Queue;
 static Queue *new_queue(stn_model *model) {
   const stn_program *program = model->program;
   int most_jobs = 0;
-  for (const stn_stream *info = program->streams; info < program->streams + program->stream_count; info++)
-    most_jobs = (int)stn_max_i64(most_jobs, (stn_index)info->depth * info->nests.count);
+  for (int i = 0; i < program->stream_count; i++)
+    most_jobs = (int)stn_max_i64(most_jobs, program->streams[i].depth * program->streams[i].nests.count);
   Queue *queue = stn_cl_calloc(model, 1, sizeof *queue + program->stream_count * sizeof(stn_cl_stream));
   if (!queue) return NULL;
   queue->jobs = stn_cl_calloc(model, most_jobs, sizeof *queue->jobs);
@@ -135,8 +135,9 @@ static void follow_stretch(Queue *queue, const stn_program *program, const stn_n
   for (int i = 0; queue->loop && i < queue->loop->nests.count; i++)
     in_loop |= queue->loop->nests.items[i] == nest->id;
   if (!in_loop) end_stretch(queue);
-  for (const stn_stream *info = program->streams; info < program->streams + program->stream_count; info++)
-    if (!queue->loop && info->depth > 1 && info->nests.items[0] == nest->id) queue->loop = info;
+  for (int i = 0; !queue->loop && i < program->stream_count; i++)
+    if (program->streams[i].depth > 1 && program->streams[i].nests.items[0] == nest->id)
+      queue->loop = &program->streams[i];
   if (queue->loop && queue->loop->nests.items[0] == nest->id) queue->stretch++;
 }
 
