@@ -28,7 +28,7 @@ const char *queued(Writer *w, const Signal *signal, int age, int row) {
   return age ? carried(w, format(w->ctx, "%s_age%d", wanted, age)) : lasting_name(w, wanted, &fresh);
 }
 
-const char *sides_text(Context *ctx, const int sides[MOST_GRID][SIDES]) {
+const char *sides_text(Context *ctx, const int (*sides)[SIDES]) {
   return format(ctx, "%d, %d, %d, %d", sides[Y][LOW], sides[Y][HIGH], sides[Z][LOW], sides[Z][HIGH]);
 }
 

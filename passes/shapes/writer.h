@@ -48,7 +48,7 @@ const char *plus(Context *ctx, const char *text, int number);
 const char *plane_at(Writer *w, int time);
 
 // "LOW, HIGH, LOW, HIGH" along y and z.
-const char *sides_text(Context *ctx, const int sides[MOST_GRID][SIDES]);
+const char *sides_text(Context *ctx, const int (*sides)[SIDES]);
 
 // ---- values.c
 

@@ -45,8 +45,8 @@ static int fail_on_file(stn_model *model, const input *in) {
 
 static void forget_point_counts(const reading *r) {
   const stn_program *program = r->model->program;
-  for (const stn_points_info *points = program->points; points < program->points + program->points_count;
-       points++) {
+  for (int list = 0; list < program->points_count; list++) {
+    const stn_points_info *points = &program->points[list];
     int count = program->axes[points->axis].size;
     for (int i = 0; i < r->count; i++)
       if (r->from_file[count] && r->inputs[i].transfer->item.field == points->field)

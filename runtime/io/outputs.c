@@ -24,7 +24,8 @@ static int cannot_write(stn_model *model, const stn_transfer *transfer) {
 }
 
 int stn_check_outputs(stn_model *model, const stn_command *command) {
-  for (const stn_transfer *out = command->outputs; out < command->outputs + command->output_count; out++) {
+  for (int i = 0; i < command->output_count; i++) {
+    const stn_transfer *out = &command->outputs[i];
     const char *obstacle = out->option == STN_OPTION_PLOT ? stn_plot_obstacle() : NULL;
     if (obstacle) return stn_fail(model, STN_ERROR_FILE, "--plot needs libpng: %s", obstacle);
     if (out->path && !stn_atomic_can_write(out->path)) return cannot_write(model, out);

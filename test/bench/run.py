@@ -53,7 +53,8 @@ def main() -> int:
         for name in options.names or sorted(model.stem for model in EXAMPLES.glob("*.stn")):
             line = f"{name:20}{target:8}"
             for sizes in ("", LARGE[name]):
-                seconds, profile = measure([*run, str(EXAMPLES / f"{name}.stn"), *(f"--set={s}" for s in sizes.split())])
+                settings = [f"--set={size}" for size in sizes.split()]
+                seconds, profile = measure([*run, str(EXAMPLES / f"{name}.stn"), *settings])
                 line += f"{seconds:10.3f}{rate(profile, 'total'):8.2f}"
             print(line, flush=True)
     return 0
