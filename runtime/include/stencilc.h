@@ -65,7 +65,8 @@ int stn_load(stn_model *model, const char *folder);
 // Chooses the accelerator by index or by part of its name. Call it before any data is written.
 int stn_select_device(stn_model *model, const char *device);
 
-// Time steps per tile, then its size on each space axis; 0 keeps a default. Never changes results.
+// Time steps per tile, then its size on each space axis; 0 keeps a default. It never changes results,
+// except for the rounding of a GPU's fused kernels.
 int stn_tile(stn_model *model, int count, const int64_t *sizes);
 
 // The message of the first error since the last call of this function, or "". It stays valid until the
