@@ -12,7 +12,7 @@ enum {
   MEMORY_COST = 3,
   CALL_COST = 500, // of running one job on one tile
   EDGE_COST = 16,  // of the rows at a tile's edge, which another core has just written
-  RUN_COST = 1500  // of starting a row that was cut, until hardware prefetchers have caught up
+  RUN_COST = 4000  // of starting a row that was cut, until hardware prefetchers have caught up
 };
 
 stn_caches stn_find_caches(void) {
