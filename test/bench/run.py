@@ -20,7 +20,7 @@ LARGE = {
     "implicit-vertical": "nx=500 ny=500 nz=70 nt=20",
     "lattice-boltzmann": "nx=2001 ny=1001 nt=40",
     "maxwell": "nx=251 ny=251 nz=251 nt=30",
-    "multigrid": "nx=1025 ny=1025",
+    "multigrid": "nx=257 ny=257",
     "shallow-water": "nx=3001 ny=2001 nt=40",
 }
 
