@@ -12,9 +12,9 @@
 
 #include "driver/files.h"
 #include "support/diagnostics.h"
-#include "support/map.h"
 #include "support/text.h"
 #include "tuning/cache_folder.h"
+#include "tuning/hash.h"
 
 #define ADVICE "; set STENCILC_CACHE to a folder of your own"
 
@@ -38,7 +38,7 @@ const char *cache_open(Context *ctx) {
 }
 
 const char *cache_path(Context *ctx, const char *folder, const char *key) {
-  return format(ctx, "%s/" PREFIX "%016" PRIx64, folder, hash_bytes(HASH_SEED, key, strlen(key)));
+  return format(ctx, "%s/" PREFIX "%016" PRIx64, folder, stn_hash(key, strlen(key)));
 }
 
 bool cache_holds(Context *ctx, const char *folder, const char *key) {
@@ -48,7 +48,7 @@ bool cache_holds(Context *ctx, const char *folder, const char *key) {
   if (entry.length < key_bytes + sizeof(uint64_t) || access(path, X_OK)) return false;
   const size_t program_bytes = entry.length - key_bytes - sizeof(uint64_t);
   const char *trailer = entry.bytes + program_bytes;
-  const uint64_t checksum = hash_bytes(HASH_SEED, entry.bytes, program_bytes);
+  const uint64_t checksum = stn_hash(entry.bytes, program_bytes);
   if (memcmp(trailer, key, key_bytes) != 0 || memcmp(trailer + key_bytes, &checksum, sizeof checksum) != 0)
     return false;
   (void)utimensat(AT_FDCWD, path, NULL, 0);
@@ -59,7 +59,7 @@ static bool add_trailer(Context *ctx, const char *program, const char *key) {
   const Contents built = read_whole_file(ctx, program);
   FILE *stream = built.bytes ? fopen(program, "ab") : NULL;
   if (!stream) return false;
-  const uint64_t checksum = hash_bytes(HASH_SEED, built.bytes, built.length);
+  const uint64_t checksum = stn_hash(built.bytes, built.length);
   const bool written = fputs(key, stream) >= 0 && fwrite(&checksum, sizeof checksum, 1, stream) == 1;
   return !fclose(stream) && written;
 }

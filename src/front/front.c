@@ -5,6 +5,7 @@
 #include "front/check/check.h"
 #include "front/import/import.h"
 #include "front/syntax/syntax.h"
+#include "tuning/hash.h"
 
 enum { DEFAULT_ORDER = 2 };
 
@@ -22,7 +23,7 @@ Checked *front_check(Context *ctx, const FrontOptions *options, StringList *file
                      .model = model,
                      .files = files,
                      .outermost = scope_inside(ctx, NULL),
-                     .digest = HASH_SEED,
+                     .digest = STN_EMPTY_HASH,
                      .definitions = {.ctx = ctx}};
   definitions_read(&checker);
   declare_file(&(Site){.checker = &checker, .scope = scope_inside(ctx, checker.outermost)}, options->path);

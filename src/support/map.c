@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "tuning/hash.h"
+
 struct MapEntry {
   MapEntry *next;
   void *value;
@@ -9,12 +11,6 @@ struct MapEntry {
   size_t bytes;
   char key[];
 };
-
-uint64_t hash_bytes(uint64_t seed, const void *data, size_t bytes) {
-  const unsigned char *at = data;
-  for (size_t i = 0; i < bytes; i++) seed = (seed ^ at[i]) * 0x100000001b3U;
-  return seed;
-}
 
 static MapEntry **bucket(const Map *map, uint64_t hash) {
   return &map->buckets[(hash ^ hash >> 32) & (map->capacity - 1)];
@@ -43,12 +39,12 @@ static void grow(Context *ctx, Map *map) {
 }
 
 void *map_get(const Map *map, const void *key, size_t bytes) {
-  const MapEntry *entry = find(map, hash_bytes(HASH_SEED, key, bytes), key, bytes);
+  const MapEntry *entry = find(map, stn_hash(key, bytes), key, bytes);
   return entry ? entry->value : NULL;
 }
 
 void **map_slot(Context *ctx, Map *map, const void *key, size_t bytes) {
-  const uint64_t hash = hash_bytes(HASH_SEED, key, bytes);
+  const uint64_t hash = stn_hash(key, bytes);
   MapEntry *entry = find(map, hash, key, bytes);
   if (entry) return &entry->value;
   if (map->count++ == map->capacity) grow(ctx, map);

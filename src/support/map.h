@@ -25,7 +25,4 @@ void **map_pointer_slot(Context *ctx, Map *map, const void *pointer);
 // Adds a pointer to a map that is used as a set. Returns false if it was there already.
 bool map_add_pointer(Context *ctx, Map *map, const void *pointer);
 
-#define HASH_SEED 0xcbf29ce484222325U
-uint64_t hash_bytes(uint64_t seed, const void *data, size_t bytes);
-
 #endif

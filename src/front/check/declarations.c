@@ -9,6 +9,7 @@
 #include "front/check/check.h"
 #include "front/import/import.h"
 #include "front/syntax/syntax.h"
+#include "tuning/hash.h"
 
 static void declare_name(const Site *site, const Node *name, Symbol symbol) {
   scope_declare(site->checker->ctx, site->scope, name->text, name->pos, NEW(site->checker->ctx, symbol));
@@ -194,7 +195,8 @@ void declare_file(const Site *site, const char *path) {
   const TokenList tokens = syntax_tokens(checker->ctx, source_read(checker->ctx, path));
   PUSH(checker->ctx, *checker->files, path);
   EACH (i, tokens)
-    checker->digest = hash_bytes(checker->digest, tokens.items[i].text, strlen(tokens.items[i].text) + 1);
+    checker->digest =
+        stn_extend_hash(checker->digest, tokens.items[i].text, strlen(tokens.items[i].text) + 1);
   const Node *file = syntax_parse(checker->ctx, tokens);
   note_constants(checker, file);
   EACH (i, file->items) DECLARE[file->items.items[i]->kind](site, file->items.items[i]);

@@ -6,6 +6,7 @@
 #include "front/check/resolve.h"
 #include "front/import/print.h"
 #include "front/syntax/syntax.h"
+#include "tuning/hash.h"
 
 struct Importer {
   const Clang *clang;
@@ -46,7 +47,7 @@ static void note_file(Checker *checker, const char *path) {
   *slot = checker;
   const Source *source = source_read(checker->ctx, path);
   PUSH(checker->ctx, *checker->files, path);
-  checker->digest = hash_bytes(checker->digest, source->text, source->length);
+  checker->digest = stn_extend_hash(checker->digest, source->text, source->length);
 }
 
 // A name that the language does not promise goes outside the model's scope, so it never gets in the way.
